@@ -1,0 +1,100 @@
+"""The kinds of value that inference tells apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+
+class Sort(Enum):
+    UNKNOWN = auto()
+    TENSOR = auto()
+    NONE = auto()
+    INT = auto()
+    NUMBER = auto()
+    TEXT = auto()
+    DATA = auto()  # holds no tensor at any depth: an array, a file, a path
+    SEQUENCE = auto()
+    OBJECT = auto()  # not a tensor, though it may hold some
+
+
+@dataclass(frozen=True)
+class Kind:
+    sort: Sort
+    fresh: bool = False  # if it is a tensor, it was just allocated and nothing else refers to it
+    item: Kind | None = None  # what iterating or indexing gives
+    items: tuple[Kind, ...] | None = None  # the same by position, for a tuple
+    call: Kind | None = None  # what calling gives
+
+    @property
+    def is_tensor(self) -> bool:
+        return self.sort is Sort.TENSOR
+
+    @property
+    def is_python(self) -> bool:
+        """Certainly not a tensor."""
+        return self.sort not in (Sort.UNKNOWN, Sort.TENSOR)
+
+    @property
+    def is_number(self) -> bool:
+        return self.sort in (Sort.INT, Sort.NUMBER)
+
+    @property
+    def is_data(self) -> bool:
+        return self.is_number or self.sort in (Sort.TEXT, Sort.DATA)
+
+    def shared(self) -> Kind:
+        return replace(self, fresh=False) if self.fresh else self
+
+    def element(self, position: int | None = None) -> Kind:
+        if self.items and position is not None and -len(self.items) <= position < len(self.items):
+            return self.items[position]
+        if self.is_tensor or self.sort in (Sort.TEXT, Sort.DATA):
+            return self.shared()
+        return self.item or UNKNOWN
+
+
+UNKNOWN = Kind(Sort.UNKNOWN)
+TENSOR = Kind(Sort.TENSOR)
+NEW_TENSOR = Kind(Sort.TENSOR, fresh=True)
+NONE = Kind(Sort.NONE)
+INT = Kind(Sort.INT)
+NUMBER = Kind(Sort.NUMBER)
+TEXT = Kind(Sort.TEXT)
+DATA = Kind(Sort.DATA)
+SEQUENCE = Kind(Sort.SEQUENCE)
+INTS = Kind(Sort.SEQUENCE, item=INT)
+OBJECT = Kind(Sort.OBJECT)
+
+# The values of `returns` and `forward` in a rule.
+RESULTS = {
+    None: UNKNOWN,
+    "tensor": TENSOR,
+    "new tensor": NEW_TENSOR,
+    "tensors": Kind(Sort.OBJECT, item=TENSOR),
+    "named tensors": Kind(Sort.OBJECT, item=Kind(Sort.SEQUENCE, items=(TEXT, TENSOR))),
+    "int": INT,
+    "number": NUMBER,
+    "data": DATA,
+    "object": OBJECT,
+}
+
+
+def join(kinds: Iterable[Kind]) -> Kind:
+    """The most that can be said of a value that has one of these kinds.
+
+    None is left out: code that uses a value which may be None has ruled that out, or fails on torch too.
+    """
+    distinct = set(kinds) - {NONE}
+    if len(distinct) <= 1:
+        return distinct.pop() if distinct else UNKNOWN
+    if all(kind.is_tensor for kind in distinct):
+        return TENSOR
+    if all(kind.is_number for kind in distinct):
+        return NUMBER
+    if all(kind.is_data for kind in distinct):
+        return DATA
+    if all(kind.sort is Sort.SEQUENCE for kind in distinct):
+        return SEQUENCE
+    return OBJECT if all(kind.is_python for kind in distinct) else UNKNOWN

@@ -1,0 +1,241 @@
+"""The modules of a project: which imports which, and what each one's names lead to.
+
+A name leads to a *path*. A dotted path is a name outside the project (`torch.nn.Linear`). A path that
+starts with `@` is a module or folder of the project (`@models/net`); LOCAL is anything that they define.
+"""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath, PurePosixPath
+from typing import NamedTuple
+
+from ..rules.ruleset import RuleSet
+
+LOCAL = "?"
+PADDLE_MODULES = ("paddle", "paddle_shims")
+_INSTALLED = sys.stdlib_module_names | {"numpy", "scipy", "pandas", "PIL", "cv2"}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+class Imported(NamedTuple):
+    """`import module`, or `from module import name` with `level` leading dots."""
+
+    level: int
+    module: str
+    name: str | None = None
+
+
+def bound_by(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> Imported:
+    """What an import binds its name to: `import a.b` binds `a`."""
+    if isinstance(statement, ast.ImportFrom):
+        return Imported(statement.level, statement.module or "", None if alias.name == "*" else alias.name)
+    return Imported(0, alias.name if alias.asname else alias.name.partition(".")[0])
+
+
+def loaded_by(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> Imported:
+    return bound_by(statement, alias) if isinstance(statement, ast.ImportFrom) else Imported(0, alias.name)
+
+
+@dataclass
+class Summary:
+    """What other modules need to know of one module. Small, so that trees need not be kept."""
+
+    imports: list[Imported] = field(default_factory=list)
+    names: dict[str, list[Imported | None]] = field(default_factory=dict)  # None: defined here
+    stars: list[Imported] = field(default_factory=list)
+    public: set[str] | None = None  # `__all__`
+    is_script: bool = False
+
+    @classmethod
+    def of(cls, tree: ast.Module) -> Summary:
+        summary = cls(is_script=any(map(_runs_as_script, tree.body)))
+        stack: list[tuple[ast.AST, bool]] = [(statement, True) for statement in reversed(tree.body)]
+        while stack:
+            node, at_top = stack.pop()
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                summary._add_import(node, at_top)
+                continue
+            if at_top:
+                summary._add_definition(node)
+            at_top = at_top and not isinstance(node, _DEFINITIONS)
+            for name in ("finalbody", "orelse", "handlers", "cases", "body"):
+                stack += [(child, at_top) for child in reversed(getattr(node, name, ()))]
+        return summary
+
+    def _add_import(self, statement: ast.Import | ast.ImportFrom, at_top: bool) -> None:
+        for alias in statement.names:
+            self.imports.append(loaded_by(statement, alias))
+            if alias.name == "*":
+                self.stars.append(bound_by(statement, alias))
+            elif at_top:
+                name = alias.asname or alias.name.partition(".")[0]
+                self.names.setdefault(name, []).append(bound_by(statement, alias))
+
+    def _add_definition(self, node: ast.AST) -> None:
+        if isinstance(node, _DEFINITIONS):
+            self.names.setdefault(node.name, []).append(None)
+        targets = node.targets if isinstance(node, ast.Assign) else filter(None, [getattr(node, "target", None)])
+        for part in (part for target in targets for part in ast.walk(target)):
+            if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+                self.names.setdefault(part.id, []).append(None)
+                if part.id == "__all__":
+                    listed = {str(item.value) for item in ast.walk(node) if isinstance(item, ast.Constant)}
+                    self.public = (self.public or set()) | listed
+
+
+def _runs_as_script(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If):
+        return any(isinstance(node, ast.Constant) and node.value == "__main__" for node in ast.walk(statement.test))
+    is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+    return is_call or isinstance(statement, ast.For | ast.While | ast.With)
+
+
+def module_key(path: PurePath) -> str:
+    """The path of the module that a file defines: a package's `__init__.py` stands for its folder."""
+    stem = PurePosixPath(path.as_posix()).with_suffix("")
+    return f"@{stem.parent if stem.name == '__init__' else stem}"
+
+
+class Modules:
+    """Resolves imports among the files of a project, given by their paths relative to its root."""
+
+    def __init__(self, summaries: Mapping[PurePath, Summary], rules: RuleSet, root_name: str = "") -> None:
+        self.summaries, self.rules, self._root_name = summaries, rules, root_name
+        self._files = {module_key(path): path for path in sorted(summaries, key=lambda path: path.stem == "__init__")}
+        self._known = {f"@{parent.as_posix()}" for path in summaries for parent in path.parents} | self._files.keys()
+        self._by_leaf: defaultdict[str, list[str]] = defaultdict(list)
+        for key in sorted(self._known):
+            self._by_leaf[key[1:].rpartition("/")[2]].append(key)
+        self._exports: dict[tuple[str, str], tuple[str | None, PurePath | None]] = {}
+
+    def resolve(self, file: PurePath, imported: Imported) -> str:
+        """The path of what `file` imports."""
+        path = self._module(file, imported.level, imported.module)
+        return self.attribute(path, imported.name) if imported.name else path
+
+    def attribute(self, path: str, name: str) -> str:
+        if path.startswith("@"):
+            return self._export(path, name)[0] or LOCAL
+        return LOCAL if path == LOCAL else f"{path}.{name}"
+
+    def from_star(self, module: str, name: str) -> str | None:
+        """The path that `from module import *` gives a name, if it is known to give one."""
+        if module.startswith("@"):
+            public = self.summaries[self._files[module]].public if module in self._files else None
+            offered = not name.startswith("_") if public is None else name in public
+            return self._export(module, name)[0] if offered else None
+        path = f"{module}.{name}"
+        return path if not name.startswith("_") and (self.rules.get(path) or self.rules.namespace(path)) else None
+
+    def is_wanted(self, file: PurePath, name: str) -> bool:
+        """Whether another module imports this name of `file` and will go on doing so."""
+        return (file, name) in self._wanted
+
+    def handles_tensors(self, file: PurePath) -> bool:
+        return file in self._tensor_files
+
+    def importers_of(self, files: Iterable[PurePath]) -> set[PurePath]:
+        """The files, and all that import one of them, directly or not."""
+        importers = defaultdict(set)
+        for file, imported in self._graph.items():
+            for other in imported:
+                importers[other].add(file)
+        return _reachable(files, importers)
+
+    @cached_property
+    def _wanted(self) -> set[tuple[PurePath, str]]:
+        wanted = set()
+        for file, summary in self.summaries.items():
+            for level, module, name in summary.imports:
+                if name and (key := self._module(file, level, module)).startswith("@"):
+                    path, origin = self._export(key, name)
+                    if origin and not self.rules.namespace(path or LOCAL):
+                        wanted.add((origin, name))
+        return wanted
+
+    @cached_property
+    def _graph(self) -> dict[PurePath, set[PurePath]]:
+        return {file: set(self._imported_files(file)) for file in self.summaries}
+
+    @cached_property
+    def _tensor_files(self) -> set[PurePath]:
+        """Files that use torch, the files that import those, and whatever all of them import."""
+        users = {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
+        converted = {
+            file
+            for file, summary in self.summaries.items()
+            if any(item.module.partition(".")[0] in PADDLE_MODULES for item in summary.imports)
+        }
+        return users | (_reachable(self.importers_of(users), self._graph) - converted)
+
+    def _is_torch(self, imported: Imported) -> bool:
+        return not imported.level and self.rules.covers(f"{imported.module}.{imported.name}")
+
+    def _imported_files(self, file: PurePath) -> Iterator[PurePath]:
+        for level, module, name in self.summaries[file].imports:
+            key = self._module(file, level, module)
+            if key.startswith("@"):
+                packages = (f"@{parent}" for parent in PurePosixPath(key[1:]).parents)
+                yield from (self._files[k] for k in (_child(key, name or ""), key, *packages) if k in self._files)
+
+    def _module(self, file: PurePath, level: int, module: str) -> str:
+        folders = [f"@{parent.as_posix()}" for parent in file.parents]
+        relative = module.replace(".", "/")
+        if level:
+            key = _child(folders[level - 1], relative) if level <= len(folders) else LOCAL
+            return key if key in self._known else LOCAL
+        top, _, inside = relative.partition("/")
+        if top in self.rules.top_names or top in PADDLE_MODULES:
+            return module
+        # A package's own folder is on the search path only when one of its files runs as a script.
+        search = [folder for folder in folders if folder not in self._files or self.summaries[file].is_script]
+        candidates = [_child(folder, relative) for folder in (*search, "@src", "@.")]
+        if top == self._root_name:
+            candidates.append(_child("@.", inside))
+        found = [key for key in candidates if key in self._known and key != module_key(file)]
+        if not found and top not in _INSTALLED:  # reached through a change of sys.path
+            same_ending = [
+                key for key in self._by_leaf.get(module.rpartition(".")[2], ()) if key.endswith(f"/{relative}")
+            ]
+            found = [key for key in same_ending if key != module_key(file)] if len(same_ending) == 1 else []
+        return found[0] if found else module
+
+    def _export(self, module: str, name: str) -> tuple[str | None, PurePath | None]:
+        """The path of `module.name`, and the file whose own statement binds it."""
+        if (module, name) not in self._exports:
+            submodule = _child(module, name)
+            self._exports[module, name] = (submodule if submodule in self._known else None), None  # ends a cycle
+            if module in self._files and (found := self._bound_in(self._files[module], name)):
+                self._exports[module, name] = found
+        return self._exports[module, name]
+
+    def _bound_in(self, file: PurePath, name: str) -> tuple[str, PurePath | None] | None:
+        summary = self.summaries[file]
+        if name in summary.names:
+            paths = {self.resolve(file, item) if item else LOCAL for item in summary.names[name]}
+            return (paths.pop() if len(paths) == 1 else LOCAL), file
+        for star in reversed(summary.stars):
+            module = self.resolve(file, star)
+            if path := self.from_star(module, name):
+                return path, self._export(module, name)[1] if module.startswith("@") else file
+        return None
+
+
+def _child(key: str, relative: str) -> str:
+    return f"@{PurePosixPath(key[1:], relative)}"
+
+
+def _reachable(start: Iterable[PurePath], edges: Mapping[PurePath, set[PurePath]]) -> set[PurePath]:
+    seen = set(start)
+    pending = list(seen)
+    while pending:
+        fresh = edges.get(pending.pop(), set()) - seen
+        seen |= fresh
+        pending += fresh
+    return seen

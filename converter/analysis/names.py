@@ -1,0 +1,180 @@
+"""What a name, and the chain of attributes on it, refers to."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from ..rules.model import TENSOR, Rule
+from .modules import LOCAL, Modules, bound_by
+from .scopes import Binding, Scopes, start_of
+
+Import = ast.Import | ast.ImportFrom
+_ALWAYS_BOUND = frozenset({*dir(builtins), "__file__", "__path__", "__class__", "__builtins__", "display"})
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """A use of torch by name. With neither a rule nor a namespace, it has no conversion."""
+
+    node: ast.expr  # the part of the attribute chain that names the API
+    path: str
+    rule: Rule | None
+    namespace: str | None
+    aliases: tuple[ast.alias, ...]  # the imports that the first name of the chain comes from
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """The paths that a name can have at one use."""
+
+    paths: frozenset[str]
+    aliases: tuple[ast.alias, ...] = ()
+    can_be_none: bool = False  # as after `except ImportError: torch = None`
+
+    @property
+    def path(self) -> str:
+        return next(iter(self.paths)) if len(self.paths) == 1 else LOCAL
+
+
+_LOCAL_MEANING = Meaning(frozenset({LOCAL}))
+
+
+class Names:
+    def __init__(self, scopes: Scopes, modules: Modules, file: PurePath) -> None:
+        self.scopes, self.modules, self.file, self.rules = scopes, modules, file, modules.rules
+        self.imported = {
+            alias: modules.resolve(file, bound_by(statement, alias))
+            for statement in scopes.imports
+            for alias in statement.names
+        }
+        self._stars = [alias for alias in self.imported if alias.name == "*"]
+        self._meanings: dict[ast.Name, Meaning] = {}
+        self._references: dict[ast.Name, Reference | None] = {}
+        self._can_lead_outside: dict[str, bool] = {}
+
+    def path(self, node: ast.expr) -> str:
+        """The path of a name or attribute chain; builtins are `builtins.len` and so on."""
+        attributes = []
+        while isinstance(node, ast.Attribute):
+            attributes.append(node.attr)
+            node = node.value
+        path = self.meaning(node).path if isinstance(node, ast.Name) else LOCAL
+        for attribute in reversed(attributes):
+            path = self.modules.attribute(path, attribute)
+        return path
+
+    def reference(self, node: ast.expr) -> Reference | None:
+        """The use of torch that this very expression is."""
+        found = self.reference_within(node)
+        return found if found and found.node is node else None
+
+    def reference_within(self, node: ast.expr) -> Reference | None:
+        """The use of torch that starts the attribute chain of this expression."""
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        if not isinstance(node, ast.Name):
+            return None
+        if node not in self._references:
+            meaning = self.meaning(node)
+            found = self.follow(node, meaning.path, meaning.aliases)
+            is_presence_test = found and meaning.can_be_none and found.node is node and not self._is_called(node)
+            self._references[node] = None if is_presence_test or isinstance(node.ctx, ast.Del) else found
+        return self._references[node]
+
+    def follow(self, name: ast.Name, path: str, aliases: tuple[ast.alias, ...] = ()) -> Reference | None:
+        """The longest part of the attribute chain on a name that has a rule, given the name's path."""
+        if path == LOCAL or not (path[0] == "@" or path.partition(".")[0] in self.rules.top_names):
+            return None
+        chain: list[tuple[ast.expr, str]] = [(name, path)]
+        while isinstance(parent := self.scopes.parent[chain[-1][0]], ast.Attribute):
+            chain.append((parent, self.modules.attribute(chain[-1][1], parent.attr)))
+        for node, path in reversed(chain):
+            rule = self.rules.get(path) if self.rules.covers(path) else None
+            if rule and (not rule.is_member or self._is_unbound_method(rule, node)):
+                return Reference(node, path, rule, None, aliases)
+        node, path = chain[-1]
+        while len(chain) > 1 and path.rpartition(".")[2] in ("__dict__", "__name__"):
+            chain.pop()
+            node, path = chain[-1]
+        return Reference(node, path, None, self.rules.namespace(path), aliases) if self.rules.covers(path) else None
+
+    def meaning(self, name: ast.Name) -> Meaning:
+        if name not in self._meanings:
+            self._meanings[name] = _LOCAL_MEANING  # ends a cycle of assignments
+            if self._may_lead_outside(name.id):
+                self._meanings[name] = self._meaning(name)
+        return self._meanings[name]
+
+    def _is_called(self, node: ast.expr) -> bool:
+        return getattr(self.scopes.parent[node], "func", None) is node
+
+    @staticmethod
+    def _is_unbound_method(rule: Rule, node: ast.expr) -> bool:
+        is_read = isinstance(getattr(node, "ctx", None), ast.Load)
+        return rule.kind == "method" and rule.owner == TENSOR and is_read
+
+    def _may_lead_outside(self, name: str) -> bool:
+        """A quick test that spares most local variables the search for reaching bindings."""
+        if name not in self._can_lead_outside:
+            bindings = self.scopes.all_bindings.get(name)
+            self._can_lead_outside[name] = (
+                not bindings
+                or name in _ALWAYS_BOUND
+                or bool(self._stars)
+                or any(isinstance(b.node, ast.alias) or self._is_rooted_in_import(self._assigned(b)) for b in bindings)
+            )
+        return self._can_lead_outside[name]
+
+    def _is_rooted_in_import(self, value: ast.expr | None) -> bool:
+        while isinstance(value, ast.Attribute):
+            value = value.value
+        bindings = self.scopes.all_bindings.get(value.id, []) if isinstance(value, ast.Name) else []
+        return bool(bindings) and isinstance(bindings[0].node, ast.alias)
+
+    def _assigned(self, binding: Binding) -> ast.expr | None:
+        statement = self.scopes.parent[binding.node]
+        return statement.value if isinstance(statement, ast.Assign) else None
+
+    def _meaning(self, name: ast.Name) -> Meaning:
+        bindings = self.scopes.reaching(name)
+        if starred := self._from_stars(name, bindings):
+            return starred
+        if not bindings:
+            return Meaning(frozenset({f"builtins.{name.id}"})) if name.id in _ALWAYS_BOUND else _LOCAL_MEANING
+        aliases = tuple(binding.node for binding in bindings if isinstance(binding.node, ast.alias))
+        paths = {self.imported[alias] for alias in aliases}
+        can_be_none = False
+        for binding in bindings:
+            if isinstance(binding.node, ast.alias):
+                continue
+            value = self._assigned(binding)
+            if aliases and isinstance(value, ast.Constant) and value.value is None:
+                can_be_none = True
+            else:
+                # `F = torch.nn.functional` is as good as an import. Other values are converted where assigned.
+                path = self.path(value) if value else LOCAL
+                paths.add(path if self.rules.namespace(path) else LOCAL)
+        return Meaning(frozenset(paths), aliases, can_be_none)
+
+    def _from_stars(self, name: ast.Name, bindings: list[Binding]) -> Meaning | None:
+        if not self._stars:
+            return None
+        at_top = self.scopes.module.bindings.get(name.id, [])
+        if any(binding not in at_top for binding in bindings):
+            return None
+        for star in reversed(self._stars):
+            is_later = self.scopes.scope[name] is self.scopes.module and start_of(name) < start_of(star)
+            if is_later or any(binding.at > start_of(star) for binding in bindings):
+                continue
+            if path := self.modules.from_star(self.imported[star], name.id):
+                return Meaning(frozenset({path}), (star,))
+        modules = [self.imported[star] for star in self._stars]
+        if not bindings and name.id not in _ALWAYS_BOUND and all(m[0] == "@" or self.rules.covers(m) for m in modules):
+            # Only a name of torch that has no rule is left to explain this one.
+            for star in reversed(self._stars):
+                if self.rules.covers(self.imported[star]):
+                    return Meaning(frozenset({f"{self.imported[star]}.{name.id}"}), (star,))
+        return None

@@ -1,0 +1,1 @@
+"""Finding, reading and writing the files of a project, and placing the shims."""

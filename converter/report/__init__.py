@@ -1,0 +1,1 @@
+"""Diagnostics, results, and the ways of showing them."""

@@ -1,0 +1,89 @@
+"""What a conversion gives back."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Fate = Literal["native", "shim", "marked"]
+FATES: tuple[Fate, ...] = ("native", "shim", "marked")
+
+
+@dataclass(frozen=True, order=True)
+class Diagnostic:
+    """Something left to do by hand. Line and column count from 1, in the source file."""
+
+    path: str
+    line: int
+    column: int
+    code: str
+    message: str
+    api: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.code} {self.message}"
+
+
+@dataclass(frozen=True)
+class Use:
+    """One use of torch in the source, and what became of it."""
+
+    api: str
+    fate: Fate
+    line: int
+
+
+@dataclass(frozen=True)
+class ShimNeeds:
+    """What converted code needs of `paddle_shims` beyond their core."""
+
+    packages: frozenset[str] = frozenset()  # first names after `shims.`
+    adapters: frozenset[str] = frozenset()  # torch namespaces whose run-time signatures are used
+
+    def __or__(self, other: ShimNeeds) -> ShimNeeds:
+        return ShimNeeds(self.packages | other.packages, self.adapters | other.adapters)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """The converted text of one module."""
+
+    code: str
+    diagnostics: tuple[Diagnostic, ...] = ()
+    uses: tuple[Use, ...] = ()
+    _needs: ShimNeeds | None = field(default=None, repr=False)  # None if the text does not import the shims
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """The outcome for one file; `path` is relative to the project."""
+
+    path: Path
+    status: Literal["converted", "unchanged", "failed"]
+    diagnostics: tuple[Diagnostic, ...] = ()
+    uses: tuple[Use, ...] = ()
+
+
+@dataclass(frozen=True)
+class ProjectResult:
+    """The outcome for a project."""
+
+    output: Path
+    files: tuple[FileResult, ...]
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [diagnostic for file in self.files for diagnostic in file.diagnostics]
+
+    @property
+    def counts(self) -> dict[Fate, int]:
+        """How many uses of torch became native, shim and marked."""
+        counted = Counter(use.fate for file in self.files for use in file.uses)
+        return {fate: counted[fate] for fate in FATES}
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing is left to do by hand."""
+        return not self.diagnostics

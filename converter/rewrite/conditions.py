@@ -1,0 +1,52 @@
+"""Whether the source shows that a form of a rule is right for a call."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from ..analysis.kinds import Kind, Sort
+from ..rules.model import Form
+from ..rules.signature import NOT_LITERAL, BoundCall, value_of
+from .context import Context
+
+_TESTS: dict[str, Callable[[Kind], bool]] = {
+    "tensor": lambda kind: kind.is_tensor,
+    "python": lambda kind: kind.is_python,
+    "number": lambda kind: kind.is_number,
+    "int": lambda kind: kind.sort is Sort.INT,
+    "sequence": lambda kind: kind.sort is Sort.SEQUENCE,
+}
+_OF_DEFAULTS: dict[str, tuple[type, ...]] = {
+    "python": (object,),
+    "number": (int, float),
+    "int": (int,),
+    "sequence": (tuple, list),
+}
+
+
+def form_applies(context: Context, form: Form, call: BoundCall, receiver: ast.expr | None) -> bool:
+    if "out" in call.signature.parameters and not call.has_default("out"):
+        return False
+    return all(_holds(context, condition, name, call, receiver) for name, condition in form.when.items())
+
+
+def _holds(context: Context, condition: Any, name: str, call: BoundCall, receiver: ast.expr | None) -> bool:
+    if condition == "default":
+        return call.has_default(name)
+    if condition in ("given", "omitted"):
+        return (name in call.names) == (condition == "given")
+    if isinstance(condition, list):
+        value = call.literal(name)
+        return any(value == allowed and isinstance(value, float) == isinstance(allowed, float) for allowed in condition)
+    arguments = [argument for argument, filled in zip(call.arguments, call.names, strict=True) if filled == name]
+    if any(isinstance(argument, ast.Starred) for argument in arguments):
+        return False
+    values = [receiver] if name == "self" and receiver else [value_of(argument) for argument in arguments]
+    if not values:
+        default = call.default(name)
+        return default is not NOT_LITERAL and isinstance(default, _OF_DEFAULTS.get(condition, ()))
+    if condition == "unshared":
+        return all(context.inference.kind(value).fresh for value in values)
+    return all(_TESTS[condition](context.inference.kind(value)) for value in values)

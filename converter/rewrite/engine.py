@@ -1,0 +1,35 @@
+"""Convert the text of one module."""
+
+from __future__ import annotations
+
+import ast
+from pathlib import PurePath
+
+from ..analysis.modules import Modules
+from ..analysis.names import Names
+from ..analysis.scopes import Scopes
+from ..analysis.source import Source
+from ..report.results import Conversion, ShimNeeds
+from . import syntax  # noqa: F401  (registers the handlers)
+from .context import Context
+from .imports import ImportRewriter
+from .ledger import earlier_marks
+from .registry import HANDLERS
+
+
+def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
+    """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
+    context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
+    for node in reversed(context.scopes.nodes):
+        for handler in HANDLERS.get(type(node), ()):
+            handler(context, node)
+    imports = ImportRewriter(context)
+    imports.run()
+    context.ledger.write_comments()
+    naming = context.naming
+    return Conversion(
+        context.text.splicer.result(),
+        tuple(sorted([*context.ledger.diagnostics, *earlier_marks(text, shown_path)])),
+        tuple(sorted(context.ledger.uses[::-1], key=lambda use: use.line)),
+        ShimNeeds(frozenset(naming.packages), frozenset(naming.adapters)) if imports.imports_shims else None,
+    )

@@ -1,0 +1,156 @@
+"""How the output spells the names of Paddle and of the shims, and what each torch import comes to mean."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import chain, count
+
+from ..analysis.modules import LOCAL, module_key
+from ..analysis.names import Names, Reference
+from ..rules.model import Rule
+from ..rules.ruleset import METHOD_SHIMS
+
+ROOT_MODULES = {"paddle": "paddle", "shims": "paddle_shims"}
+_SHIM_PACKAGE = re.compile(r"\bshims\.(\w+)")
+
+
+@dataclass(eq=False)
+class Alias:
+    """A name that an import binds to something of torch."""
+
+    name: str
+    path: str
+    home: str | None  # the Paddle or shim name that it can be bound to instead
+    is_kept: bool = False  # its readers are not all rewritten, so it must go on taking torch's signature
+    is_used: bool = False
+    is_indirect: bool = False  # another module of the project provides it, and goes on doing so
+
+
+class Naming:
+    def __init__(self, names: Names) -> None:
+        self.names, self.scopes, self.rules = names, names.scopes, names.rules
+        self.roots = {root: self._free_name(root, module) for root, module in ROOT_MODULES.items()}
+        self.aliases: dict[ast.alias, Alias] = {}
+        # For each root, the places that spell it, with the imports that they came from.
+        self.demands: defaultdict[str, list[tuple[ast.AST, tuple[ast.alias, ...]]]] = defaultdict(list)
+        self.adapters: set[str] = set()  # torch namespaces whose run-time signatures are needed
+        self.packages: set[str] = set()  # first names after `shims.`
+        self._find_aliases()
+
+    def spell(self, dotted: str, at: ast.AST, reference: Reference | None = None) -> str:
+        """A dotted name of Paddle or the shims, through the user's own alias where that still fits."""
+        root = dotted.partition(".")[0]
+        origins = reference.aliases if reference else ()
+        self.note_packages(dotted)
+        aliases = [self.aliases.get(origin) for origin in origins]
+        homes = {alias and alias.home for alias in aliases}
+        if len(homes) == 1 and (home := homes.pop()) and f"{dotted}.".startswith(f"{home}."):
+            for alias in filter(None, aliases):
+                alias.is_used = True
+            return next(filter(None, aliases)).name + dotted[len(home) :]
+        return self.root(root, at, origins) + dotted[len(root) :] if root in self.roots else dotted
+
+    def root(self, root: str, at: ast.AST, origins: tuple[ast.alias, ...]) -> str:
+        """The module's name for `paddle` or `shims`, which will be imported for this place."""
+        self.demands[root].append((at, origins))
+        return self.roots[root]
+
+    def note_packages(self, code: str) -> None:
+        self.packages.update(_SHIM_PACKAGE.findall(code))
+
+    def value_of(self, rule: Rule) -> str:
+        """The dotted name of what takes torch's signature at run time."""
+        value = self.rules.value(rule)
+        if value not in (rule.shim, rule.target):
+            self.adapters.add(rule.owner)
+        return value
+
+    def namespace_value(self, namespace: str) -> str:
+        """The dotted name of what offers a torch namespace at run time."""
+        self.adapters.update(name for name in self.rules.namespaces if f"{name}.".startswith(f"{namespace}."))
+        return self.rules.mirror(namespace)
+
+    def _free_name(self, root: str, module: str) -> str:
+        def is_free(name: str) -> bool:
+            nodes = [binding.node for binding in self.scopes.all_bindings.get(name, ())]
+            return all(isinstance(node, ast.alias) and self.names.imported[node] == module for node in nodes)
+
+        return next(filter(is_free, chain([root, module], (root + "_" * length for length in count(1)))))
+
+    def _find_aliases(self) -> None:
+        torch_imports = {node: path for node, path in self.names.imported.items() if self._binds_torch(node, path)}
+        if not torch_imports:
+            return
+        kept = self._read_without_rewriting(torch_imports)
+        for node, path in torch_imports.items():
+            name = node.asname or node.name.partition(".")[0]
+            alias = self.aliases[node] = Alias(name, path, None)
+            if name == "*":
+                continue
+            statement = self.scopes.parent[node]
+            namespace, rule = self.rules.namespace(path), self.rules.get(path)
+            alias.is_indirect = not namespace and not self._is_direct(statement, node)
+            alias.is_kept = alias.is_indirect or node in kept or self._is_exported(node, name, bool(namespace))
+            if namespace:
+                alias.home = self.namespace_value(namespace) if alias.is_kept else self._namespace_home(namespace)
+            elif rule and not rule.unsupported:
+                alias.home = self.value_of(rule) if alias.is_kept else self._leaf_home(rule, node)
+
+    def _binds_torch(self, node: ast.alias, path: str) -> bool:
+        loaded = node.name if isinstance(self.scopes.parent[node], ast.Import) else path
+        return self.rules.covers(loaded)
+
+    def _is_direct(self, statement: ast.AST, node: ast.alias) -> bool:
+        if not isinstance(statement, ast.ImportFrom):
+            return True
+        return not statement.level and self.rules.covers(f"{statement.module}.{node.name}")
+
+    def _namespace_home(self, namespace: str) -> str | None:
+        home = self.rules.paddle_namespace(namespace) or self.rules.mirror(namespace)
+        return None if home in ROOT_MODULES or home == METHOD_SHIMS else home
+
+    def _leaf_home(self, rule: Rule, node: ast.alias) -> str | None:
+        homes = (rule.target, rule.shim) if rule.kind != "class" else (rule.shim, rule.target)
+        home = next(filter(None, homes), None)
+        return home if home and (node.asname or home.endswith(f".{node.name}")) else None
+
+    def _is_exported(self, node: ast.alias, name: str, is_namespace: bool) -> bool:
+        if self.scopes.scope[node] is not self.scopes.module:
+            return isinstance(self.scopes.scope[node].node, ast.ClassDef)
+        file, modules = self.names.file, self.names.modules
+        if name in (modules.summaries[file].public or ()) or modules.is_wanted(file, name):
+            return True
+        if is_namespace or (file.name == "__init__.py" and name not in self.scopes.loads):
+            return not is_namespace
+        # Other modules cannot tell which of several conditional bindings they get, so they leave it as written.
+        is_conditional = self.scopes.parent[self.scopes.parent[node]] is not self.scopes.tree
+        return is_conditional and modules.attribute(module_key(file), name) == LOCAL
+
+    def _read_without_rewriting(self, torch_imports: dict[ast.alias, str]) -> set[ast.alias]:
+        """Imports that some use sees beside another binding, or that code looks up by a string."""
+        kept: set[ast.alias] = set()
+        for name in {node.asname or node.name.partition(".")[0] for node in torch_imports}:
+            for use in self.scopes.loads.get(name, ()):
+                if self.names.reference_within(use) is None:
+                    kept.update(self.names.meaning(use).aliases)
+        evaluates = self._calls_builtin("eval")
+        if evaluates or self._calls_builtin("globals"):
+            texts = "\n".join(str(node.value) for node in self.scopes.nodes if isinstance(node, ast.Constant))
+            for node, path in torch_imports.items():
+                if not self.rules.namespace(path):
+                    is_reachable = self.rules.get(path) is not None and (evaluates or self._indexes_globals())
+                else:
+                    is_reachable = evaluates and (path not in self.rules.roots or f"{node.asname or path}." in texts)
+                if is_reachable:
+                    kept.add(node)
+        return kept
+
+    def _calls_builtin(self, name: str) -> bool:
+        return any(self.names.path(use) == f"builtins.{name}" for use in self.scopes.loads.get(name, ()))
+
+    def _indexes_globals(self) -> bool:
+        uses = (self.scopes.parent[self.scopes.parent[use]] for use in self.scopes.loads["globals"])
+        return any(isinstance(use, ast.Subscript) or getattr(use, "attr", "") == "get" for use in uses)

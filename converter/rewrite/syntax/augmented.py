@@ -1,0 +1,58 @@
+"""`a += b` changes a torch tensor in place, but only rebinds the name of a Paddle tensor."""
+
+from __future__ import annotations
+
+import ast
+
+from ...analysis.kinds import Sort
+from ..context import Context
+from ..fragments import is_pure
+from ..registry import rewrites
+
+SHIMS: dict[type, str] = {
+    ast.Add: "iadd",
+    ast.Sub: "isub",
+    ast.Mult: "imul",
+    ast.Div: "itruediv",
+    ast.FloorDiv: "ifloordiv",
+    ast.Mod: "imod",
+    ast.Pow: "ipow",
+    ast.BitAnd: "iand",
+    ast.BitOr: "ior",
+    ast.BitXor: "ixor",
+    ast.LShift: "ilshift",
+    ast.RShift: "irshift",
+}
+
+
+@rewrites(ast.AugAssign)
+def rewrite_augmented_assignment(context: Context, node: ast.AugAssign) -> None:
+    if type(node.op) not in SHIMS or _needs_nothing(context, node):
+        return
+    text, source, target = context.text, context.scopes.source, node.target
+    operator = source.next_token(source.end(target))
+    written = text.splicer.read(source.text.index("=", operator) + 1, source.end(node))
+    value = written.lstrip() if text.comments_outside(node, [target, node.value]) else text.argument(node.value)
+    if is_pure(target) and "#" not in text.read(target):
+        place = text.read(target)
+        new = f"{place} = {context.shim(SHIMS[type(node.op)], node)}({place}, {value})"
+        text.splicer.replace(*source.span(node), new)
+    elif isinstance(target, ast.Attribute | ast.Subscript):
+        # Writing the target twice would evaluate its parts twice.
+        text.replace(target.value, f"{context.shim('in_place', node)}({text.argument(target.value)})")
+    context.count(f"torch.Tensor.__{SHIMS[type(node.op)]}__", "shims", node)
+
+
+def _needs_nothing(context: Context, node: ast.AugAssign) -> bool:
+    kind, target = context.inference.kind, node.target
+    value = kind(node.value)
+    if value.sort in (Sort.TEXT, Sort.SEQUENCE, Sort.OBJECT):
+        return True
+    if kind(target).is_python:
+        return True
+    if isinstance(target, ast.Name):
+        return context.aliasing.is_unshared(target)
+    if isinstance(target, ast.Subscript):
+        # On a tensor, the item assignment that follows writes in place.
+        return kind(target.value).is_tensor or isinstance(target.slice, ast.Slice | ast.Tuple | ast.Compare)
+    return isinstance(target, ast.Attribute) and target.attr == "requires_grad"

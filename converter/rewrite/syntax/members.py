@@ -1,0 +1,123 @@
+"""Methods and properties of tensors, on receivers that are or may be tensors."""
+
+from __future__ import annotations
+
+import ast
+
+from ...analysis.kinds import Sort
+from ...rules.model import TENSOR, Form, Rule
+from ...rules.signature import arguments_of, value_of
+from ..calls import CallRewriter, negated
+from ..context import Context
+from ..fragments import is_repeatable, parse_template
+from ..registry import rewrites
+
+
+def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
+    """The rule of a tensor member, unless the receiver is known to be something else."""
+    rule = context.rules.member(node.attr)
+    if rule is None or context.inference.kind(node.value).is_python or context.names.reference(node):
+        return None
+    return rule
+
+
+@rewrites(ast.Call)
+def rewrite_method_call(context: Context, node: ast.Call) -> None:
+    if not isinstance(method := node.func, ast.Attribute):
+        return
+    rule = _rule_for(context, method)
+    if rule is None or rule.unsupported:
+        if not method.attr.startswith("__") and context.inference.kind(method.value).is_tensor:
+            context.mark_unsupported(f"{TENSOR}.{method.attr}", rule, method)
+    elif rule.kind == "method" and not _is_string_method(context, method, node):
+        CallRewriter(context, node, rule).rewrite()
+
+
+def _is_string_method(context: Context, method: ast.Attribute, call: ast.Call) -> bool:
+    """No tensor method that `str` shares takes text."""
+    arguments = arguments_of(call)
+    return hasattr(str, method.attr) and any(context.inference.kind(value_of(a)).sort is Sort.TEXT for a in arguments)
+
+
+@rewrites(ast.Attribute)
+def rewrite_read(context: Context, node: ast.Attribute) -> None:
+    if not isinstance(node.ctx, ast.Load) or (rule := _rule_for(context, node)) is None:
+        return
+    is_tensor = context.inference.kind(node.value).is_tensor
+    if rule.kind == "method":
+        is_called = getattr(context.scopes.parent[node], "func", None) is node
+        if is_tensor and not is_called and rule.shim:
+            _call_with_receiver(context, node, context.shim("bound", node), context.naming.spell(rule.shim, node))
+            context.count(rule.name, rule.shim, node)
+    elif rule.unsupported:
+        if is_tensor:
+            context.mark_unsupported(rule.name, rule, node)
+    elif is_tensor and rule.forms and _read_natively(context, node, rule.forms[0]):
+        context.count(rule.name, rule.target or "paddle", node)
+    elif rule.shim:
+        _call_with_receiver(context, node, context.naming.spell(rule.shim, node))
+        context.count(rule.name, rule.shim, node)
+    elif is_tensor:
+        context.count(rule.name, "shims", node)
+
+
+def _call_with_receiver(context: Context, node: ast.Attribute, function: str, *more: str) -> None:
+    source = context.scopes.source
+    receiver = context.text.argument(node.value)
+    if context.text.comments_outside(node, [node.value]):
+        dot = source.next_token(source.end(node.value))
+        receiver = context.text.splicer.read(source.start(node), dot)
+    context.text.replace(node, f"{function}({', '.join([receiver, *more])})")
+
+
+def _read_natively(context: Context, node: ast.Attribute, form: Form) -> bool:
+    template = form.template or (f"not self{form.target}" if form.invert else None)
+    if template is None:
+        context.text.rename_attribute(node, str(form.target)[1:])
+        return True
+    is_repeated = parse_template(template).uses.count("self") > 1
+    if context.text.comments_outside(node, [node.value]) or (is_repeated and not is_repeatable(node.value)):
+        return False
+    context.text.replace(node, context.fill(template, {"self": context.text.operand(node.value)}, node))
+    return True
+
+
+@rewrites(ast.UnaryOp)
+def fold_double_negation(context: Context, node: ast.UnaryOp) -> None:
+    """`not p.requires_grad` is `p.stop_gradient`."""
+    if isinstance(node.op, ast.Not) and isinstance(node.operand, ast.Attribute):
+        folded = negated(context, node.operand)
+        if not folded.text.startswith("not ") and not context.text.comments_outside(node, [node.operand]):
+            context.text.replace(node, folded)
+
+
+@rewrites(ast.Assign, ast.AnnAssign)
+def rewrite_write(context: Context, node: ast.Assign | ast.AnnAssign) -> None:
+    if node.value:
+        _write(context, node.targets if isinstance(node, ast.Assign) else [node.target], node.value)
+
+
+def _write(context: Context, targets: list[ast.expr], value: ast.expr) -> None:
+    """Rewrite the targets that receive one value. An inversion needs that value to itself."""
+    if len(targets) == 1 and isinstance(targets[0], ast.Tuple | ast.List) and isinstance(value, ast.Tuple | ast.List):
+        parts, values = targets[0].elts, value.elts
+        if len(parts) == len(values) and not any(isinstance(item, ast.Starred) for item in (*parts, *values)):
+            for part, item in zip(parts, values, strict=True):
+                _write(context, [part], item)
+        return
+    writes = [write for target in targets if (write := _property_write(context, target))]
+    inverted = [write for write in writes if write[2].invert]
+    if len(inverted) == len(targets):
+        context.text.replace(value, negated(context, value))
+    for target, rule, form in writes:
+        if not form.invert or len(inverted) == len(targets):
+            context.text.rename_attribute(target, str(form.target)[1:])
+        context.count(rule.name, str(form.target), target)
+
+
+def _property_write(context: Context, target: ast.expr) -> tuple[ast.Attribute, Rule, Form] | None:
+    if not isinstance(target, ast.Attribute) or (rule := _rule_for(context, target)) is None:
+        return None
+    if rule.kind == "property" and rule.target and context.inference.kind(target.value).is_tensor:
+        return target, rule, rule.forms[0]
+    return None

@@ -1,0 +1,149 @@
+"""Names of torch: called, used as a type, or used as a value."""
+
+from __future__ import annotations
+
+import ast
+
+from ...analysis.names import Reference
+from ...report.codes import Code
+from ...rules.model import Rule
+from ...rules.signature import literal_value
+from ..calls import CallRewriter, replace_name
+from ..context import Context
+from ..registry import rewrites
+
+_TYPE_TESTS = ("builtins.isinstance", "builtins.issubclass")
+
+
+@rewrites(ast.Call)
+def rewrite_call(context: Context, node: ast.Call) -> None:
+    reference = context.names.reference(node.func)
+    if reference and reference.rule and _is_rewritten_as_call(context, reference):
+        CallRewriter(context, node, reference.rule, reference).rewrite()
+
+
+@rewrites(ast.Name)
+def rewrite_value(context: Context, name: ast.Name) -> None:
+    if isinstance(name.ctx, ast.Store):
+        return
+    reference = context.names.reference_within(name)
+    if reference is None:
+        _check_ambiguous(context, name)
+    elif _is_unsupported(reference):
+        _write_placeholder(context, reference)
+    elif not _is_rewritten_as_call(context, reference):
+        _write_value(context, reference)
+
+
+def _is_unsupported(reference: Reference) -> bool:
+    return bool(reference.rule.unsupported) if reference.rule else reference.namespace is None
+
+
+def _is_rewritten_as_call(context: Context, reference: Reference) -> bool:
+    is_called = getattr(context.scopes.parent[reference.node], "func", None) is reference.node
+    return (
+        is_called
+        and bool(reference.rule and reference.rule.kind in ("function", "class"))
+        and not _is_unsupported(reference)
+    )
+
+
+def _check_ambiguous(context: Context, name: ast.Name) -> None:
+    """A name with several possible meanings stays as written, but what it may lead to must exist."""
+    paths = context.names.meaning(name).paths
+    for path in sorted(paths) if len(paths) > 1 else ():
+        reference = context.names.follow(name, path)
+        if reference and reference.node is not name and _is_unsupported(reference):
+            context.mark_unsupported(reference.path, reference.rule, reference.node)
+
+
+def _write_placeholder(context: Context, reference: Reference) -> None:
+    node = reference.node
+    if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+        _write_replacement(context, reference, node)
+        return
+    context.mark_unsupported(reference.path, reference.rule, node)
+    placeholder = context.placeholder(reference.path, node, reference)
+    called = context.scopes.parent[node] if getattr(context.scopes.parent[node], "func", None) is node else node
+    if called in getattr(context.scopes.parent[called], "decorator_list", ()):
+        placeholder += ".decorator" if called is node else ".decorator_factory"
+    elif node in getattr(context.scopes.parent[node], "bases", ()):
+        placeholder += ".base"
+    replace_name(context, node, placeholder)
+
+
+def _write_replacement(context: Context, reference: Reference, target: ast.Attribute) -> None:
+    """`torch.x = value`, where converted code would not read it."""
+    if reference.rule and not reference.rule.unsupported:
+        advice = "Call the replacement directly where it is meant to apply."
+        context.ledger.mark(Code.T106, reference.path, target, f"{reference.path} is replaced here. {advice}")
+    else:
+        context.mark_unsupported(reference.path, reference.rule, target)
+    replace_name(context, target.value, context.placeholder(reference.path.rpartition(".")[0], target, reference))
+
+
+def _write_value(context: Context, reference: Reference) -> None:
+    node, rule = reference.node, reference.rule
+    if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+        is_setting = rule and rule.kind == "constant" and rule.shim
+        if not is_setting:
+            _write_replacement(context, reference, node)
+            return
+    if rule is None:
+        dotted = _namespace_value(context, reference)
+    elif rule.kind == "class" and _is_used_as_type(context, node):
+        dotted = rule.type or rule.target or context.naming.value_of(rule)
+    else:
+        dotted = context.naming.value_of(rule)
+        _compare_classes_by_equality(context, node, rule, dotted)
+    replace_name(context, node, context.naming.spell(dotted, node, reference))
+    context.count(rule.name if rule else reference.path, dotted, node)
+
+
+def _namespace_value(context: Context, reference: Reference) -> str:
+    assert reference.namespace is not None
+    call = context.scopes.parent[reference.node]
+    if isinstance(call, ast.Call) and context.names.path(call.func) == "builtins.getattr" and len(call.args) == 2:
+        name = literal_value(call.args[1])
+        if (
+            isinstance(name, str)
+            and name.isidentifier()
+            and not context.rules.namespace(path := f"{reference.path}.{name}")
+        ):
+            rule = context.rules.get(path)
+            if rule is None or rule.unsupported:
+                context.mark_unsupported(path, rule, call)
+    return context.naming.namespace_value(reference.namespace)
+
+
+def _is_used_as_type(context: Context, node: ast.AST) -> bool:
+    """Whether the class is only tested against, or extended, so that Paddle's own class serves."""
+    if node in context.scopes.annotations:
+        return True
+    parent = context.scopes.parent[node]
+    if isinstance(parent, ast.Attribute):
+        return not isinstance(parent.ctx, ast.Load)
+    while isinstance(parent, ast.Tuple | ast.BinOp):
+        node, parent = parent, context.scopes.parent[parent]
+    if isinstance(parent, ast.Call):
+        return parent.args[1:] == [node] and context.names.path(parent.func) in _TYPE_TESTS
+    return isinstance(parent, ast.MatchClass | ast.ExceptHandler)
+
+
+def _compare_classes_by_equality(context: Context, node: ast.expr, rule: Rule, dotted: str) -> None:
+    """A shim that stands for a Paddle class is equal to it, but `is` cannot say so."""
+    comparison = context.scopes.parent[node]
+    if (
+        rule.kind != "class"
+        or dotted == (rule.target or rule.type or dotted)
+        or not isinstance(comparison, ast.Compare)
+    ):
+        return
+    if len(comparison.ops) == 1 and isinstance(comparison.ops[0], ast.Is | ast.IsNot):
+        source = context.scopes.source
+        start = source.next_token(source.end(comparison.left))
+        is_negated = isinstance(comparison.ops[0], ast.IsNot)
+        if not is_negated or source.text.startswith("is not", start):
+            context.text.splicer.replace(
+                start, start + len("is not" if is_negated else "is"), "!=" if is_negated else "=="
+            )

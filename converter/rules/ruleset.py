@@ -1,0 +1,149 @@
+"""Loading rule files, and finding the rule for a name."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..errors import RuleError
+from .model import TENSOR, Rule
+
+MAPPINGS = Path(__file__).resolve().parents[1] / "mappings"
+METHOD_SHIMS = "shims.methods"
+Entries = dict[str, dict[str, Any]]
+
+
+class RuleSet:
+    """Rules by torch name. A rule is built when first asked for, which keeps start-up short."""
+
+    def __init__(self, entries: Entries) -> None:
+        self.entries = entries
+        self._rules: dict[str, Rule] = {}
+        self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
+        self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
+        self.libraries = {name for name, entry in entries.items() if entry.get("kind") == "library"}
+        self.roots = {name for name in self._declared if not any(p in self._declared for p in _prefixes(name))}
+        self.top_names = {root.partition(".")[0] for root in self.roots}
+        implied = {prefix for name in (*entries, *self._aliases) for prefix in _prefixes(name)}
+        implied -= entries.keys() | self._aliases.keys()
+        self.namespaces = {name for name in implied if self.covers(name)} | self._declared.keys()
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(self._built, self.entries)
+
+    def covers(self, path: str) -> bool:
+        """Whether a dotted name lies in a library that the rules convert."""
+        return path.partition(".")[0] in self.top_names and any(p in self.roots for p in (path, *_prefixes(path)))
+
+    def get(self, path: str) -> Rule | None:
+        """The rule for a name in any of its spellings; namespaces and libraries are not looked up here."""
+        name = path if path in self.entries else self._aliases.get(path)
+        if name is not None:
+            rule = self._built(name)
+            return None if rule.kind in ("namespace", "library") else rule
+        respelled = self._respelled(path)
+        return self.get(respelled) if respelled else None
+
+    def member(self, name: str) -> Rule | None:
+        """The rule for a method or property of tensors."""
+        return self.get(f"{TENSOR}.{name}")
+
+    def library(self, module: str) -> Rule | None:
+        """The rule of the torch-based library that a module belongs to."""
+        return next((self._built(name) for name in (module, *_prefixes(module)) if name in self.libraries), None)
+
+    def namespace(self, path: str) -> str | None:
+        """The main spelling of a namespace; None if `path` is not one."""
+        if same_as := self._declared.get(path, {}).get("same_as"):
+            return self.namespace(same_as)
+        if path in self.namespaces:
+            return path
+        respelled = None if self.get(path) else self._respelled(path)
+        return self.namespace(respelled) if respelled else None
+
+    def paddle_namespace(self, namespace: str) -> str | None:
+        return self._declared.get(namespace, {}).get("target")
+
+    def mirror(self, path: str) -> str:
+        """The place in the shims that stands for a torch name."""
+        if path == TENSOR:
+            return METHOD_SHIMS
+        declared = self._declared.get(path, {})
+        if "same_as" in declared:
+            return self.mirror(declared["same_as"])
+        if "shim" in declared:
+            return str(declared["shim"])
+        owner, _, leaf = path.rpartition(".")
+        return f"{self.mirror(owner) if owner else 'shims'}.{leaf}"
+
+    def value(self, rule: Rule) -> str:
+        """The dotted name of an object that stands for the API and takes torch's signature."""
+        if rule.shim:
+            return rule.shim
+        if rule.target and (rule.kind == "constant" or (rule.is_plain_rename and not rule.is_member)):
+            return rule.target
+        return f"{self.mirror(rule.owner)}.{rule.leaf}"
+
+    def spellings(self) -> Iterator[tuple[str, str]]:
+        """Every name that has a rule, aliases included, with the rule's own name."""
+        yield from ((name, name) for name in self.entries)
+        yield from self._aliases.items()
+
+    def _respelled(self, path: str) -> str | None:
+        for prefix in _prefixes(path):
+            if same_as := self._declared.get(prefix, {}).get("same_as"):
+                return str(same_as) + path[len(prefix) :]
+        return None
+
+    def _built(self, name: str) -> Rule:
+        if name not in self._rules:
+            entry = self.entries[name]
+            if entry.get("shim") is True:
+                owner, _, leaf = name.rpartition(".")
+                entry = {**entry, "shim": f"{'shims' if owner == TENSOR else self.mirror(owner)}.{leaf}"}
+            self._rules[name] = Rule.from_json(name, entry)
+        return self._rules[name]
+
+
+def _prefixes(path: str) -> Iterator[str]:
+    """The proper prefixes of a dotted name, longest first."""
+    while path := path.rpartition(".")[0]:
+        yield path
+
+
+def read_document(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise RuleError(f"{path}: {error.strerror}") from None
+    except ValueError as error:
+        raise RuleError(f"{path}: not valid JSON: {error}") from None
+
+
+def builtin_files() -> list[Path]:
+    return sorted(MAPPINGS.rglob("*.json"))
+
+
+@cache
+def builtin_rules() -> RuleSet:
+    # The test suite validates these files, so a run does not pay for it.
+    return RuleSet({name: entry for path in builtin_files() for name, entry in read_document(path)["rules"].items()})
+
+
+def load_rules(files: Iterable[str | PathLike[str]] = ()) -> RuleSet:
+    """The built-in rules, overridden by those of `files` in order."""
+    paths = [Path(file) for file in files]
+    if not paths:
+        return builtin_rules()
+    from .validation import validate  # imports jsonschema, which is slow to load
+
+    entries = dict(builtin_rules().entries)
+    for path in paths:
+        document = read_document(path)
+        validate(document, path)
+        entries.update(document["rules"])
+    return RuleSet(entries)

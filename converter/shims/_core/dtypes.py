@@ -1,0 +1,95 @@
+"""torch's rules for the dtype of a result."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import Tensor
+
+from .tensors import is_tensor
+
+DType = Any  # paddle.dtype
+
+INTEGERS = (paddle.uint8, paddle.int8, paddle.int16, paddle.int32, paddle.int64)
+FLOATS = (paddle.float16, paddle.bfloat16, paddle.float32, paddle.float64)
+COMPLEX = (paddle.complex64, paddle.complex128)
+# Paddle lacks many CPU kernels for these; the wider type holds every value exactly.
+WIDER = {
+    **dict.fromkeys((paddle.bool, paddle.uint8, paddle.int8, paddle.int16), paddle.int32),
+    **dict.fromkeys((paddle.float16, paddle.bfloat16), paddle.float32),
+}
+_ORDER = (paddle.bool, *INTEGERS, *FLOATS, *COMPLEX)
+_UNORDERED = {
+    frozenset((paddle.uint8, paddle.int8)): paddle.int16,
+    frozenset((paddle.float16, paddle.bfloat16)): paddle.float32,
+    frozenset((paddle.float64, paddle.complex64)): paddle.complex128,
+}
+
+
+def default_dtype() -> DType:
+    return getattr(paddle, paddle.get_default_dtype())
+
+
+def category(dtype: DType) -> int:
+    """0 for bool, 1 for integers, 2 for floats, 3 for complex numbers."""
+    return 3 if dtype in COMPLEX else 2 if dtype in FLOATS else int(dtype != paddle.bool)
+
+
+def promote_types(first: DType, second: DType) -> DType:
+    return _UNORDERED.get(frozenset((first, second))) or max(first, second, key=_ORDER.index)
+
+
+def python_scalar(value: Any) -> Any:
+    """torch treats a numpy scalar as the Python number of its value."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def scalar_dtype(value: Any) -> DType:
+    value = python_scalar(value)
+    if isinstance(value, int):
+        return paddle.bool if isinstance(value, bool) else paddle.int64
+    return promote_types(default_dtype(), paddle.complex64) if isinstance(value, complex) else default_dtype()
+
+
+def result_type(*operands: Any) -> DType:
+    """Tensors with dimensions decide; 0-d tensors, and then Python numbers, only raise the category."""
+    ranks: list[DType | None] = [None, None, None]
+    for operand in operands:
+        rank, dtype = (int(operand.ndim == 0), operand.dtype) if is_tensor(operand) else (2, scalar_dtype(operand))
+        ranks[rank] = dtype if ranks[rank] is None else promote_types(ranks[rank], dtype)
+    result, *weaker = (dtype for dtype in ranks if dtype is not None)
+    for dtype in weaker:
+        if category(dtype) > category(result):
+            keeps_precision = result in FLOATS and dtype in COMPLEX
+            result = promote_types(result, paddle.complex64) if keeps_precision else dtype
+    return result
+
+
+def cast(value: Any, dtype: DType) -> Tensor:
+    """A tensor or a number as a tensor of this dtype; the same object if it is one already."""
+    if not is_tensor(value):
+        number = python_scalar(value)
+        is_exact_as_double = not isinstance(number, complex) and (isinstance(number, float) or abs(number) < 2**53)
+        return paddle.full([], number, dtype) if is_exact_as_double else paddle.to_tensor(number, dtype)
+    if value.dtype == dtype:
+        return value
+    # Paddle lets a gradient through a cast to integers.
+    return (value if category(dtype) > 1 else value.detach()).astype(dtype)
+
+
+def promoted(*operands: Any) -> list[Tensor]:
+    """Tensors and numbers, as tensors of their common dtype."""
+    dtype = result_type(*operands)
+    return [cast(operand, dtype) for operand in operands]
+
+
+def floating(value: Tensor) -> Tensor:
+    """Integers and bools in the default dtype, as torch's floating-point functions read them."""
+    return value if category(value.dtype) > 1 else cast(value, default_dtype())
+
+
+def widened(value: Tensor) -> Tensor:
+    """The tensor in a dtype for which Paddle has most kernels."""
+    return cast(value, WIDER.get(value.dtype, value.dtype))

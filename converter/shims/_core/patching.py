@@ -1,0 +1,53 @@
+"""The two changes that the shims make to Paddle itself: add a missing name, or turn an error into a result.
+
+Neither changes what ordinary Paddle code computes, and making one twice is harmless.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .tensors import TENSOR_TYPES
+
+Function = Callable[..., Any]
+_ORIGINAL = "_paddle_original"
+
+
+def add(name: str, value: object, owners: Iterable[Any] = TENSOR_TYPES) -> None:
+    """Give tensors, or other classes, a method or property that they lack."""
+    for owner in owners:
+        if not hasattr(owner, name):
+            setattr(owner, name, value)
+
+
+def rescue(name: str, fallback: Function, owners: Iterable[Any] = TENSOR_TYPES) -> None:
+    """Where a method of tensors, or a function of the modules in `owners`, raises, call `fallback` instead.
+
+    The fallback takes the same arguments. It reaches Paddle's own code through `original`.
+    """
+    for owner in owners:
+        current = getattr(owner, name, None)
+        setattr(owner, name, fallback if current is None else _rescued(original(current), fallback))
+
+
+def original(function: Function) -> Function:
+    """Paddle's own function behind a rescued one."""
+    found: Function = getattr(function, _ORIGINAL, function)
+    return found
+
+
+def _rescued(own: Function, fallback: Function) -> Function:
+    @functools.wraps(own)
+    def rescued(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return own(*args, **kwargs)
+        except (MemoryError, RecursionError):
+            raise
+        except Exception:
+            pass
+        return fallback(*args, **kwargs)
+
+    setattr(rescued, _ORIGINAL, own)
+    return rescued

@@ -1,0 +1,128 @@
+"""Changing a tensor in place. Every in-place shim goes through `update` or `write`.
+
+Paddle's own in-place operators cannot serve in a graph: its backward of a division or a pooling reads the
+result, which torch's does not, and raises once that has changed. So a tracked tensor object is rebound to
+the new result instead, and its old memory is updated only where no backward reads it, for the sake of views.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+from paddle import Tensor
+
+from .dtypes import cast, category
+from .tensors import is_eager, is_tracked
+
+_VIEWS = (
+    "Reshape",
+    "ViewShape",
+    "Slice",
+    "StridedSlice",
+    "Transpose",
+    "Squeeze",
+    "Unsqueeze",
+    "Flatten",
+    "Unbind",
+    "Diagonal",
+)
+_FORGETFUL = (
+    "Add",
+    "Subtract",
+    "Multiply",
+    "Scale",
+    "Matmul",
+    "Concat",
+    "Stack",
+    "Assign",
+    "Cast",
+    "SetValue",
+    "SetValueWithTensor",
+)
+_VIEW_NODES = frozenset(f"{name}GradNode" for name in _VIEWS)
+_FORGETFUL_NODES = frozenset(f"{name}GradNode" for name in _FORGETFUL)
+
+
+def update(target: Tensor, function: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
+    """Replace `target` by `function(target, *args, **kwargs)`. Returns what `write` returns."""
+    is_overwritten = is_eager(target) and is_tracked(target, *args, *kwargs.values()) and _can_overwrite(target)
+    # The backward of `function` may need the old elements.
+    return write(target, function(target.clone() if is_overwritten else target, *args, **kwargs))
+
+
+def in_place_variant(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """`relu_` from `relu`."""
+
+    @functools.wraps(function)
+    def variant(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        return update(input, function, *args, **kwargs)
+
+    variant.__name__ = variant.__qualname__ = f"{function.__name__}_"
+    return variant
+
+
+def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
+    """Give `target` the elements and the gradient history of `value`, which is broadcast and cast to fit.
+
+    Returns the tensor to go on with: `target` itself, except in a static graph, where values cannot change.
+    As in torch's arithmetic, floats do not go into integers unless `casting` is set.
+    """
+    if value.dtype != target.dtype:
+        if not casting and category(value.dtype) > category(target.dtype):
+            raise RuntimeError(f"a result of type {value.dtype} cannot be stored in a tensor of type {target.dtype}")
+        value = cast(value, target.dtype)
+    if not is_eager(value) or not is_eager(target):
+        return value if list(value.shape) == list(target.shape) else paddle.expand_as(value, target)
+    if value.shape != target.shape:
+        if list(paddle.broadcast_shape(value.shape, target.shape)) != list(target.shape):
+            raise RuntimeError(
+                f"a result of shape {list(value.shape)} does not fit a tensor of shape {list(target.shape)}"
+            )
+        value = paddle.expand(value, target.shape)
+    if not is_tracked(target, value):
+        _copy_elements(value, target.detach())
+    elif target.is_leaf and not target.stop_gradient:
+        raise RuntimeError("a leaf tensor that requires grad cannot be changed in place")
+    elif value is not target:
+        _rebind(target, value)
+    return target
+
+
+def unversioned(tensor: Tensor) -> Tensor:
+    """The same memory, as a tensor whose changes autograd does not notice."""
+    alias = paddle.empty([1], tensor.dtype)
+    alias.get_tensor()._share_data_nocheck_with(tensor.get_tensor())
+    return alias
+
+
+def _copy_elements(source: Tensor, memory: Tensor) -> None:
+    if 0 not in memory.shape:
+        source = source.detach()
+        overlaps = source._is_shared_buffer_with(memory)
+        paddle.assign(source.clone().contiguous() if overlaps or not source.is_contiguous() else source, memory)
+
+
+def _can_overwrite(tensor: Tensor) -> bool:
+    """Whether the operator that allocated this memory can run backward without it."""
+    if tensor.stop_gradient:
+        return True
+    node = tensor.grad_fn
+    while node is not None and node.name() in _VIEW_NODES:
+        node = node.next_functions[0]
+    return node is not None and node.name() in _FORGETFUL_NODES
+
+
+def _rebind(target: Tensor, value: Tensor) -> None:
+    if value.is_leaf or value._is_shared_buffer_with(target):
+        value = value.clone()
+    if value.stop_gradient and not target.stop_gradient:
+        # As in torch, the tensor stays in the graph, and what it held before gets a gradient of zero.
+        value = paddle.where(paddle.full([], True, "bool"), value, target)
+    if _can_overwrite(target):
+        _copy_elements(value, unversioned(target))
+    name = target.name
+    target.reconstruct_from_(value)
+    target.name = name

@@ -1,0 +1,1 @@
+"""torch's signatures for plain Paddle calls. torch2paddle generates a module here for each namespace in use."""
