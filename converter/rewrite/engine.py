@@ -30,6 +30,6 @@ def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath
     return Conversion(
         context.text.splicer.result(),
         tuple(sorted([*context.ledger.diagnostics, *earlier_marks(text, shown_path)])),
-        tuple(sorted(context.ledger.uses[::-1], key=lambda use: use.line)),
+        tuple(sorted(context.ledger.uses, key=lambda use: use.line)),
         ShimNeeds(frozenset(naming.packages), frozenset(naming.adapters)) if imports.imports_shims else None,
     )
