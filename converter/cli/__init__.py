@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from collections.abc import Sequence
 
 from ..errors import UsageError
-from . import convert
 
 EXIT_USAGE = 2
+# Each command is the module of that name here, with `run(arguments) -> int`. Only the one asked for is imported.
+COMMANDS: dict[str, str] = {
+    "weights": "convert a checkpoint",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0: nothing is left to do. 1: marks remain, or a file was not converted. 2: wrong usage."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "convert"
     try:
-        return convert.run(list(sys.argv[1:] if argv is None else argv))
+        return importlib.import_module(f".{command}", __name__).run(arguments)
     except UsageError as error:
         print(f"torch2paddle: error: {error}", file=sys.stderr)
         return EXIT_USAGE
