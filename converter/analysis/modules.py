@@ -9,13 +9,14 @@ from __future__ import annotations
 import ast
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple
 
 from ..rules.ruleset import RuleSet
+from .skipping import is_skipped
 
 LOCAL = "?"
 PADDLE_MODULES = ("paddle", "paddle_shims")
@@ -53,13 +54,14 @@ class Summary:
     is_script: bool = False
 
     @classmethod
-    def of(cls, tree: ast.Module) -> Summary:
+    def of(cls, tree: ast.Module, skipped_lines: Collection[int] = ()) -> Summary:
         summary = cls(is_script=any(map(_runs_as_script, tree.body)))
         stack: list[tuple[ast.AST, bool]] = [(statement, True) for statement in reversed(tree.body)]
         while stack:
             node, at_top = stack.pop()
             if isinstance(node, ast.Import | ast.ImportFrom):
-                summary._add_import(node, at_top)
+                if not is_skipped(node, skipped_lines):
+                    summary._add_import(node, at_top)
                 continue
             if at_top:
                 summary._add_definition(node)
@@ -136,6 +138,30 @@ class Modules:
     def is_wanted(self, file: PurePath, name: str) -> bool:
         """Whether another module imports this name of `file` and will go on doing so."""
         return (file, name) in self._wanted
+
+    def keep_names_for(self, file: PurePath, tree: ast.Module) -> None:
+        """`file` stays as it is, so every name that it reads from another module is wanted there."""
+        summary, own = self.summaries[file], module_key(file)
+        read = {(self._module(file, level, module), name) for level, module, name in summary.imports if name}
+        stars = [self.resolve(file, star) for star in summary.stars]
+        paths: dict[ast.AST, str] = {}
+        for node in reversed(list(ast.walk(tree))):
+            if isinstance(node, ast.Name):
+                paths[node] = self.attribute(own, node.id)
+                read.update((star, node.id) for star in stars if node.id not in summary.names)
+            elif isinstance(node, ast.Attribute) and node.value in paths:
+                paths[node] = self.attribute(paths[node.value], node.attr)
+                read.add((paths[node.value], node.attr))
+        for module, name in read:
+            if module.startswith("@") and (origin := self._export(module, name)[1]):
+                self._wanted.add((origin, name))
+
+    def companions_of(self, files: Collection[PurePath]) -> set[PurePath]:
+        """Files without torch that share tensors with these. Once these are converted, nothing shows that they do."""
+        users = {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
+        graph = {file: imported - users for file, imported in self._graph.items()}
+        connected = _reachable((self.importers_of(users & set(files)) - users) | (users & set(files)), graph)
+        return (connected - users) & self._tensor_files
 
     def handles_tensors(self, file: PurePath) -> bool:
         return file in self._tensor_files

@@ -46,7 +46,7 @@ class Names:
     def __init__(self, scopes: Scopes, modules: Modules, file: PurePath) -> None:
         self.scopes, self.modules, self.file, self.rules = scopes, modules, file, modules.rules
         self.imported = {
-            alias: modules.resolve(file, bound_by(statement, alias))
+            alias: LOCAL if scopes.is_skipped(statement) else modules.resolve(file, bound_by(statement, alias))
             for statement in scopes.imports
             for alias in statement.names
         }

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
+from .skipping import is_skipped, skipped_lines
 from .source import Source
 
 Position = tuple[int, int]
@@ -74,6 +75,7 @@ class Scopes:
         self.annotations: set[ast.AST] = set()  # every node inside one
         self.quoted: dict[ast.AST, ast.expr] = {}  # the expression inside a string annotation
         self._scopes = [self.module]
+        self._skipped_lines = skipped_lines(source.text)
         self._walk()
         self._settle()
 
@@ -87,6 +89,14 @@ class Scopes:
         while not isinstance(node, ast.stmt):
             node = self.parent[node]
         return node
+
+    def is_skipped(self, node: ast.AST) -> bool:
+        """Whether a node stands in a statement that the user asks to leave alone."""
+        if not self._skipped_lines or node is self.tree:
+            return False
+        while not isinstance(node, ast.stmt | ast.ExceptHandler):
+            node = self.parent[node]
+        return is_skipped(node, self._skipped_lines)
 
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
         """The list of statements that a statement stands in."""

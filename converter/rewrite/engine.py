@@ -22,7 +22,8 @@ def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath
     context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
     for node in reversed(context.scopes.nodes):
         for handler in HANDLERS.get(type(node), ()):
-            handler(context, node)
+            if not context.scopes.is_skipped(node):
+                handler(context, node)
     imports = ImportRewriter(context)
     imports.run()
     context.ledger.write_comments()

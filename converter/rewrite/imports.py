@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..analysis.names import Import
 from ..analysis.scopes import FUNCTIONS, end_of, start_of
+from ..analysis.skipping import SKIP
 from ..report.codes import Code
 from .context import Context
 from .naming import ROOT_MODULES, Alias
@@ -130,8 +131,10 @@ class ImportRewriter:
         written = "." * statement.level + (statement.module or "") if isinstance(statement, ast.ImportFrom) else ""
         for node in statement.names:
             alias = self.naming.aliases.get(node)
-            if alias is None or alias.is_indirect:
-                text = node.name + f" as {node.asname}" * bool(node.asname)
+            text = node.name + f" as {node.asname}" * bool(node.asname)
+            if alias and alias.is_left:  # the comment keeps a later run from converting the file again
+                lines.append(f"from {written} " * is_from + f"import {text}" + f"  {SKIP}" * self._is_alone(statement))
+            elif alias is None or alias.is_indirect:
                 by_module[written].append(text) if is_from else lines.append(f"import {text}")
             elif not self.context.rules.covers(alias.path):  # `import safetensors.torch` also binds `safetensors`
                 lines += [f"import {alias.name}"] * alias.is_kept

@@ -27,6 +27,7 @@ class Alias:
     is_kept: bool = False  # its readers are not all rewritten, so it must go on taking torch's signature
     is_used: bool = False
     is_indirect: bool = False  # another module of the project provides it, and goes on doing so
+    is_left: bool = False  # a skipped statement reads it, so it stays torch's
 
 
 class Naming:
@@ -85,10 +86,12 @@ class Naming:
         if not torch_imports:
             return
         kept = self._read_without_rewriting(torch_imports)
+        skipped = (use for uses in self.scopes.loads.values() for use in uses if self.scopes.is_skipped(use))
+        left = {node for use in skipped for node in self.names.meaning(use).aliases}
         for node, path in torch_imports.items():
             name = node.asname or node.name.partition(".")[0]
-            alias = self.aliases[node] = Alias(name, path, None)
-            if name == "*":
+            alias = self.aliases[node] = Alias(name, path, None, is_left=node in left)
+            if name == "*" or alias.is_left:
                 continue
             statement = self.scopes.parent[node]
             namespace, rule = self.rules.namespace(path), self.rules.get(path)
@@ -101,7 +104,7 @@ class Naming:
 
     def _binds_torch(self, node: ast.alias, path: str) -> bool:
         loaded = node.name if isinstance(self.scopes.parent[node], ast.Import) else path
-        return self.rules.covers(loaded)
+        return path != LOCAL and self.rules.covers(loaded)
 
     def _is_direct(self, statement: ast.AST, node: ast.alias) -> bool:
         if not isinstance(statement, ast.ImportFrom):
