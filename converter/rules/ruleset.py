@@ -26,7 +26,8 @@ class RuleSet:
         self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
         self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
         self.libraries = {name for name, entry in entries.items() if entry.get("kind") == "library"}
-        self.roots = {name for name in self._declared if not any(p in self._declared for p in _prefixes(name))}
+        outermost = (name for name in entries if name.partition(".")[0] not in self._declared or "." not in name)
+        self.roots = {name for name in outermost if self._declared.keys().isdisjoint(_prefixes(name))} - self.libraries
         self.top_names = {root.partition(".")[0] for root in self.roots}
         implied = {prefix for name in (*entries, *self._aliases) for prefix in _prefixes(name)}
         implied -= entries.keys() | self._aliases.keys()
