@@ -1,0 +1,62 @@
+"""`torch2paddle weights IN OUT`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+
+_FORMATS_SOURCE = Path(__file__).resolve().parents[1] / "shims" / "_formats" / "__init__.py"
+_FORMATS_PACKAGE = "_torch2paddle_formats"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="torch2paddle weights",
+        description="Convert a checkpoint between torch's format (.pt, .pth, .bin, .ckpt, .tar), .safetensors and "
+        ".pdparams. Names, shapes and values stay as they are.",
+    )
+    parser.add_argument("input", type=Path, metavar="IN", help="the checkpoint; it is never changed")
+    parser.add_argument("output", type=Path, metavar="OUT", help="the file to write; its suffix selects the format")
+    parser.add_argument(
+        "--key", action="append", default=[], help="convert only this entry, such as state_dict; repeat to go deeper"
+    )
+    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    return parser
+
+
+def _conversion() -> Any:
+    """The shims' format code. Imported as a part of the shims, it would load Paddle."""
+    if _FORMATS_PACKAGE not in sys.modules:
+        spec = importlib.util.spec_from_file_location(_FORMATS_PACKAGE, _FORMATS_SOURCE)
+        assert spec is not None
+        sys.modules[_FORMATS_PACKAGE] = importlib.util.module_from_spec(spec)
+    return importlib.import_module(f"{_FORMATS_PACKAGE}.conversion")
+
+
+def run(arguments: list[str]) -> int:
+    options = build_parser().parse_args(arguments)
+    conversion = _conversion()
+    for path in (options.input, options.output):
+        if path.suffix.lower() not in conversion.FORMATS:
+            raise UsageError(f"{path}: the suffix must be one of {', '.join(conversion.FORMATS)}")
+    if not options.input.is_file():
+        raise UsageError(f"{options.input}: no such file")
+    if options.output.exists() and options.output.samefile(options.input):
+        raise UsageError(f"{options.output}: the output is the input")
+    if options.output.exists() and not options.force:
+        raise UsageError(f"{options.output}: the file exists; pass --force to replace it")
+    try:
+        summary = conversion.convert(options.input, options.output, options.key)
+    except (conversion.CheckpointError, OSError) as error:
+        print(f"torch2paddle: error: {error}", file=sys.stderr)
+        return 1
+    print(f"{options.output}: {summary.count} tensor{'s' * (summary.count != 1)}, {summary.size:,} bytes")
+    if summary.metadata_left:
+        print(f"The metadata of {options.input} was not carried over: {summary.metadata_left}")
+    return 0
