@@ -96,19 +96,26 @@ class StandsFor(ABCMeta):
 
     `class ReLU(..., metaclass=StandsFor, paddle_class=paddle.nn.ReLU)` then agrees with that class in
     `isinstance`, `issubclass`, `==` and as a key. Its subclasses are ordinary classes.
+    A base class, such as `_Loss`, names in `also_for` the Paddle classes that count as its subclasses.
     """
 
     def __new__(
-        cls, name: str, bases: tuple[type, ...], body: dict[str, Any], paddle_class: type | None = None, **options: Any
+        cls,
+        name: str,
+        bases: tuple[type, ...],
+        body: dict[str, Any],
+        paddle_class: type | None = None,
+        also_for: tuple[type, ...] = (),
+        **options: Any,
     ) -> StandsFor:
-        return super().__new__(cls, name, bases, {**body, "_paddle_class": paddle_class}, **options)
+        own = {"_paddle_class": paddle_class, "_stood_for": (*also_for, *filter(None, [paddle_class]))}
+        return super().__new__(cls, name, bases, {**body, **own}, **options)
 
     def __instancecheck__(cls, instance: object) -> bool:
         return cls.__subclasscheck__(type(instance))
 
     def __subclasscheck__(cls, subclass: type) -> bool:
-        stood_for = vars(cls)["_paddle_class"]
-        return type.__subclasscheck__(cls, subclass) or (stood_for is not None and issubclass(subclass, stood_for))
+        return type.__subclasscheck__(cls, subclass) or issubclass(subclass, vars(cls)["_stood_for"])
 
     def __eq__(cls, other: object) -> bool:
         return other is cls or (other is not None and other is vars(cls)["_paddle_class"])
