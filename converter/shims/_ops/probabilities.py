@@ -1,0 +1,39 @@
+"""The softmax and its logarithm along a dimension."""
+
+from __future__ import annotations
+
+import paddle
+import paddle.nn.functional as F
+from paddle import Tensor
+
+from .._core.adapting import with_numpy_names, with_out
+from .._core.dtypes import DType, cast, category, widened
+from .._core.tensors import axis_of
+
+__all__ = ["log_softmax", "softmax"]
+
+
+def _scores(input: Tensor, dtype: DType) -> Tensor:
+    scores = input if dtype is None else cast(input, dtype)
+    if category(scores.dtype) != 2:
+        raise TypeError(f"a softmax needs a floating-point tensor, not one of {scores.dtype}")
+    return scores
+
+
+@with_out
+@with_numpy_names
+def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
+    scores = _scores(input, dtype)
+    return cast(F.softmax(widened(scores), axis_of(dim, input.ndim)), scores.dtype)
+
+
+@with_out
+@with_numpy_names
+def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
+    """Paddle's own kernel stops 64 below the maximum, and on a CPU is slower than these operators."""
+    scores, axis = _scores(input, dtype), axis_of(dim, input.ndim)
+    if 0 in scores.shape:
+        return scores.clone()
+    wide = widened(scores)
+    shifted = wide - paddle.max(wide.detach(), axis, keepdim=True)
+    return cast(shifted - paddle.log(paddle.sum(paddle.exp(shifted), axis, keepdim=True)), scores.dtype)

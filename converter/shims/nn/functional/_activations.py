@@ -1,0 +1,171 @@
+"""Activation functions, in place or not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+import paddle.nn.functional as F
+from paddle import Tensor
+
+from ..._core.dtypes import DType, cast, category, widened
+from ..._core.tensors import is_eager, is_tracked
+from ..._core.writing import in_place_variant, update, write
+from ..._ops.probabilities import log_softmax as log_softmax_along
+from ..._ops.probabilities import softmax as softmax_along
+
+__all__ = [
+    *(
+        "celu",
+        "celu_",
+        "elu",
+        "elu_",
+        "gumbel_softmax",
+        "hardshrink",
+        "hardsigmoid",
+        "hardswish",
+        "hardtanh",
+        "hardtanh_",
+    ),
+    *("leaky_relu", "leaky_relu_", "log_softmax", "mish", "relu", "relu6", "relu_", "rrelu", "rrelu_"),
+    *("selu", "selu_", "silu", "softmax", "softmin", "threshold", "threshold_"),
+]
+
+
+def _apply(function: Callable[..., Tensor], input: Tensor, inplace: bool, *args: Any) -> Tensor:
+    return update(input, function, *args) if inplace else function(input, *args)
+
+
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    return relu_(input) if inplace else F.relu(input)
+
+
+def relu_(input: Tensor) -> Tensor:
+    if is_eager(input) and input.dtype == paddle.float32 and not is_tracked(input) and input.is_contiguous():
+        F.relu_(input.detach())
+        return input
+    # The backward reads only the result, so the input need not be copied for it as `update` would.
+    return write(input, F.relu(input))
+
+
+def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+    return write(input, F.relu6(input)) if inplace else F.relu6(input)
+
+
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+    if inplace and negative_slope > 0:  # the backward reads only the signs, which stay
+        return write(input, F.leaky_relu(input, negative_slope))
+    return _apply(F.leaky_relu, input, inplace, negative_slope)
+
+
+def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    return _apply(F.elu, input, inplace, alpha)
+
+
+def _celu(input: Tensor, alpha: float) -> Tensor:
+    wide, alpha = widened(input), float(alpha)
+    return cast(F.relu(wide) + alpha * paddle.expm1((wide - F.relu(wide)) / alpha), input.dtype)
+
+
+def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    return _apply(_celu, input, inplace, alpha)
+
+
+def selu(input: Tensor, inplace: bool = False) -> Tensor:
+    return _apply(F.selu, input, inplace)
+
+
+def _silu(input: Tensor) -> Tensor:
+    """On a CPU, the gradient of Paddle's own kernel is NaN below -88."""
+    if is_tracked(input) and not (is_eager(input) and input.place.is_gpu_place()):
+        return input * F.sigmoid(input)
+    return F.silu(input)
+
+
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    return _apply(_silu, input, inplace)
+
+
+def mish(input: Tensor, inplace: bool = False) -> Tensor:
+    return _apply(F.mish, input, inplace)
+
+
+def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
+    return _apply(F.hardsigmoid, input, inplace)
+
+
+def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
+    return _apply(F.hardswish, input, inplace)
+
+
+def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> Tensor:
+    if min_val > max_val:
+        raise ValueError(f"min_val ({min_val}) cannot be above max_val ({max_val})")
+    return _apply(F.hardtanh, input, inplace, min_val, max_val)
+
+
+def _threshold(input: Tensor, threshold: float, value: float) -> Tensor:
+    wide = widened(input)
+    return cast(paddle.where(wide <= cast(threshold, wide.dtype), cast(value, wide.dtype), wide), input.dtype)
+
+
+def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+    return _apply(_threshold, input, inplace, threshold, value)
+
+
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    wide = widened(input)
+    return cast(paddle.where(paddle.abs(wide) <= lambd, paddle.zeros_like(wide), wide), input.dtype)
+
+
+def _sloped(input: Tensor, slopes: Tensor) -> Tensor:
+    return paddle.where(input > 0, input, input * slopes)
+
+
+def rrelu(
+    input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False, inplace: bool = False
+) -> Tensor:
+    if lower > upper:
+        raise RuntimeError(f"the lower slope of rrelu ({lower}) cannot be above the upper one ({upper})")
+    if not training:
+        return leaky_relu(input, (lower + upper) / 2, inplace)
+    return _apply(_sloped, input, inplace, cast(_noise(input) * (upper - lower) + lower, input.dtype))
+
+
+def _noise(like: Tensor) -> Tensor:
+    return paddle.rand(like.shape if is_eager(like) else paddle.shape(like), widened(like).dtype)
+
+
+leaky_relu_, elu_, celu_, selu_, hardtanh_, threshold_, rrelu_ = map(
+    in_place_variant, (leaky_relu, elu, celu, selu, hardtanh, threshold, rrelu)
+)
+
+
+def _dim_or_implicit(input: Tensor, dim: int | None) -> int:
+    return int(input.ndim not in (0, 1, 3)) if dim is None else dim
+
+
+def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
+    return softmax_along(input, _dim_or_implicit(input, dim), dtype)
+
+
+def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
+    return softmax(-input, dim, dtype=dtype)
+
+
+def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
+    return log_softmax_along(input, _dim_or_implicit(input, dim), dtype)
+
+
+def gumbel_softmax(logits: Tensor, tau: Any = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
+    """`eps` has no effect on torch either."""
+    if category(logits.dtype) != 2:
+        raise TypeError(f"gumbel_softmax needs a floating-point tensor, not one of {logits.dtype}")
+    gumbels = -paddle.log(-paddle.log(paddle.clip(_noise(logits), 1e-30, 1 - 2**-24)))
+    soft = F.softmax((widened(logits) + gumbels) / tau, dim)
+    if hard:
+        winners = paddle.argmax(soft.detach(), dim, keepdim=True)
+        chosen = paddle.put_along_axis(paddle.zeros_like(soft), winners, 1.0, dim, broadcast=False)
+        soft = chosen + (soft - soft.detach())
+    return cast(soft, logits.dtype)
