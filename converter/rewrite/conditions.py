@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -40,6 +41,9 @@ def _holds(context: Context, condition: Any, name: str, call: BoundCall, receive
     if isinstance(condition, list):
         value = call.literal(name)
         return any(value == allowed and isinstance(value, float) == isinstance(allowed, float) for allowed in condition)
+    if isinstance(condition, dict):
+        text = call.literal(name)
+        return isinstance(text, str) and re.fullmatch(condition["matches"], text) is not None
     arguments = [argument for argument, filled in zip(call.arguments, call.names, strict=True) if filled == name]
     if any(isinstance(argument, ast.Starred) for argument in arguments):
         return False

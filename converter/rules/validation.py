@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -72,6 +73,11 @@ def _form_problems(rule: Rule, form: Form, parameters: set[str]) -> Iterator[Pro
     known = parameters | ({"self"} if rule.is_member else set())
     for field in ("when", "rename", "drop", "invert", "values"):
         yield from _unknown(field, set(getattr(form, field)) - known)
+    for condition in form.when.values():
+        try:
+            re.compile(condition["matches"] if isinstance(condition, dict) else "")
+        except re.error as fault:
+            yield "when", f"not a regular expression: {fault}"
     yield from _unknown("order", set(form.order or ()) - known)
     expressions = [("template", form.template)] if form.template else []
     expressions += [(field, text) for field in ("defaults", "values") for text in getattr(form, field).values()]
