@@ -1,0 +1,71 @@
+"""`torch.backends.cudnn`. Assigning a setting sets Paddle's flag."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import paddle
+
+from .._core.lazy import lazy_namespace
+from .._core.settings import Setting, allow_tf32_in_convolution, set_flags
+
+
+def _set_precision(precision: str) -> None:
+    if precision != "none":
+        allow_tf32_in_convolution(precision == "tf32")
+
+
+class _Settings(ModuleType):
+    enabled = Setting(True, lambda on: set_flags(conv2d_disable_cudnn=not on, conv3d_disable_cudnn=not on))
+    benchmark = Setting(False, lambda on: set_flags(cudnn_exhaustive_search=bool(on)))
+    benchmark_limit = Setting(10 if paddle.is_compiled_with_cuda() else None)
+    deterministic = Setting(False, lambda on: set_flags(cudnn_deterministic=bool(on)))
+    allow_tf32 = Setting(True, allow_tf32_in_convolution)
+    fp32_precision = Setting("none", _set_precision)
+
+
+class _Operation(SimpleNamespace):
+    fp32_precision = Setting("tf32", _set_precision)
+
+
+conv = _Operation()
+
+
+def is_available() -> bool:
+    return paddle.get_cudnn_version() is not None
+
+
+@contextmanager
+def flags(
+    enabled: bool = False,
+    benchmark: bool = False,
+    benchmark_limit: int = 10,
+    deterministic: bool = False,
+    allow_tf32: bool = True,
+    fp32_precision: str = "none",
+) -> Iterator[None]:
+    wanted: dict[str, Any] = {
+        "enabled": enabled,
+        "benchmark": benchmark,
+        "benchmark_limit": benchmark_limit,
+        "deterministic": deterministic,
+        "allow_tf32": allow_tf32,
+        "fp32_precision": fp32_precision,
+    }
+    module = sys.modules[__name__]
+    before = {name: getattr(module, name) for name in wanted}
+    try:
+        for name, value in wanted.items():
+            setattr(module, name, value)
+        yield
+    finally:
+        for name, value in before.items():
+            setattr(module, name, value)
+
+
+sys.modules[__name__].__class__ = _Settings
+__getattr__ = lazy_namespace(__name__)
