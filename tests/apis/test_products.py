@@ -66,6 +66,7 @@ test_api = table(
     case("torch.addmm", "torch.addmm(floats(5, 2), floats(1, 4), floats(4, 2), alpha=2)", expect_error=True),
     case("torch.addr", "torch.addr(bools(3, 4), bools(3), bools(4))", forms=False),
     case("torch.matmul", "floats(3, 4).half() @ floats(4).half()\ntorch.matmul(floats(4), floats(2, 4, 3))"),
+    case("torch.matmul", "torch.matmul(floats(2, 2), floats(2)), floats(3, 2, 4) @ floats(5, 3, 4, 2)", forms=False),
     case("torch.matmul", "torch.matmul(floats(2, 2), ints(2, 2))", expect_error=True),
     case("torch.bmm", "torch.bmm(ints(1, 2, 2), ints(3, 2, 2))", expect_error=True),
     case("torch.dot", "torch.dot(floats(3, dtype='complex64'), floats(3, dtype='complex64')).abs()", forms=False),

@@ -32,6 +32,27 @@ def rescue(name: str, fallback: Function, owners: Iterable[Any] = TENSOR_TYPES) 
         setattr(owner, name, fallback if current is None else _rescued(original(current), fallback))
 
 
+def intercept(name: str, applies: Function, replacement: Function, owners: Iterable[Any] = TENSOR_TYPES) -> None:
+    """Call `replacement` instead where `applies` says so, for calls that fail too late or too hard to be rescued.
+
+    Both take the arguments of the call.
+    """
+    for owner in owners:
+        setattr(owner, name, _intercepted(getattr(owner, name, None), applies, replacement))
+
+
+def _intercepted(current: Function | None, applies: Function, replacement: Function) -> Function:
+    if current is None:
+        return replacement
+
+    @functools.wraps(current)
+    def intercepted(*args: Any, **kwargs: Any) -> Any:
+        return (replacement if applies(*args, **kwargs) else current)(*args, **kwargs)
+
+    setattr(intercepted, _ORIGINAL, original(current))
+    return intercepted
+
+
 def original(function: Function) -> Function:
     """Paddle's own function behind a rescued one."""
     found: Function = getattr(function, _ORIGINAL, function)

@@ -11,7 +11,7 @@ from paddle import Tensor
 
 from .._core.adapting import renamed
 from .._core.dtypes import cast, category, promoted, widened
-from .._core.patching import add, original, rescue
+from .._core.patching import add, intercept, original, rescue
 from .._core.tensors import TENSOR_TYPES, is_eager, is_tensor
 from .._ops import contraction, products
 
@@ -78,6 +78,24 @@ def _matmul_operator(self: Tensor, other: Any) -> Any:
     return _matmul(self, other) if is_tensor(other) else NotImplemented
 
 
+def _batch_ranks_differ(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
+    """Paddle's backward then raises, after it has written outside its buffers."""
+    try:
+        if kwargs:
+            x, y = kwargs.get("input", x), kwargs.get("other", y)
+        return bool(x.ndim != y.ndim and x.ndim > 2 and y.ndim > 2)
+    except AttributeError:
+        return False
+
+
+def _matmul_at_one_rank(x: Tensor, y: Tensor, *args: Any, **kwargs: Any) -> Any:
+    if not is_tensor(y):
+        return NotImplemented
+    while x.ndim != y.ndim:
+        x, y = (x.unsqueeze(0), y) if x.ndim < y.ndim else (x, y.unsqueeze(0))
+    return paddle.matmul(x, y, *args, **kwargs)
+
+
 def _ger(self: Tensor, vec2: Tensor) -> Tensor:
     return paddle.outer(self, vec2)
 
@@ -98,6 +116,8 @@ rescue("baddbmm", _added_to_input(products.baddbmm), _OWNERS)
 rescue("einsum", contraction.einsum, [paddle])
 rescue("tensordot", _tensordot, [paddle])
 rescue("__matmul__", _matmul_operator)
+intercept("matmul", _batch_ranks_differ, _with_torch_names(_matmul_at_one_rank), _OWNERS)
+intercept("__matmul__", _batch_ranks_differ, _matmul_at_one_rank)
 add("ger", _ger)
 for _name in ("addbmm", "addbmm_", "addmv", "addmv_", "addr", "addr_", "vdot"):
     add(_name, getattr(products, _name))
