@@ -41,7 +41,7 @@ class CallRewriter:
         self._mark_unsupported_arguments(call)
         if call and not self.is_marked:
             for form in rule.forms:
-                if form_applies(self.context, form, call, self.receiver) and self._apply(form, call):
+                if form_applies(self.context, form, call, self.receiver, self.node) and self._apply(form, call):
                     return
         self._fall_back()
 

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ..analysis.kinds import Kind, Sort
+from ..analysis.writes import is_unpacked_and_read
 from ..rules.model import Form
-from ..rules.signature import NOT_LITERAL, BoundCall, value_of
+from ..rules.signature import NOT_LITERAL, BoundCall, literal_value, value_of
 from .context import Context
 
 _TESTS: dict[str, Callable[[Kind], bool]] = {
@@ -27,10 +28,42 @@ _OF_DEFAULTS: dict[str, tuple[type, ...]] = {
 }
 
 
-def form_applies(context: Context, form: Form, call: BoundCall, receiver: ast.expr | None) -> bool:
+def _is_float(context: Context, node: ast.expr) -> bool:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        node = node.operand
+    if isinstance(node, ast.Call):
+        return context.names.path(node.func) == "builtins.float"
+    return isinstance(literal_value(node), float)
+
+
+def _is_numbers(context: Context, node: ast.expr) -> bool:
+    if isinstance(node, ast.List | ast.Tuple):
+        return all(_is_numbers(context, item) for item in node.elts)
+    return context.inference.kind(node).is_number
+
+
+def _is_dtype(context: Context, node: ast.expr) -> bool:
+    if rule := context.rules.get(context.names.path(node)):
+        return rule.kind == "constant"
+    return isinstance(node, ast.Attribute) and node.attr == "dtype" and context.inference.kind(node.value).is_tensor
+
+
+_SYNTAX_TESTS: dict[str, Callable[[Context, ast.expr], bool]] = {
+    "float": _is_float,
+    "numbers": _is_numbers,
+    "dtype": _is_dtype,
+}
+
+
+def form_applies(context: Context, form: Form, call: BoundCall, receiver: ast.expr | None, node: ast.Call) -> bool:
     if "out" in call.signature.parameters and not call.has_default("out"):
         return False
-    return all(_holds(context, condition, name, call, receiver) for name, condition in form.when.items())
+    return all(
+        is_unpacked_and_read(context.scopes, node)
+        if condition == "unpacked"
+        else _holds(context, condition, name, call, receiver)
+        for name, condition in form.when.items()
+    )
 
 
 def _holds(context: Context, condition: Any, name: str, call: BoundCall, receiver: ast.expr | None) -> bool:
@@ -53,4 +86,6 @@ def _holds(context: Context, condition: Any, name: str, call: BoundCall, receive
         return default is not NOT_LITERAL and isinstance(default, _OF_DEFAULTS.get(condition, ()))
     if condition == "unshared":
         return all(context.inference.kind(value).fresh for value in values)
+    if condition in _SYNTAX_TESTS:
+        return all(_SYNTAX_TESTS[condition](context, value) for value in values)
     return all(_TESTS[condition](context.inference.kind(value)) for value in values)

@@ -71,7 +71,8 @@ def _form_problems(rule: Rule, form: Form, parameters: set[str]) -> Iterator[Pro
     if form.target and form.target.startswith(".") and not rule.is_member:
         yield "target", "only a method or a property can have a target that starts with a dot"
     known = parameters | ({"self"} if rule.is_member else set())
-    for field in ("when", "rename", "drop", "invert", "values"):
+    yield from _unknown("when", set(form.when) - known - {"result"})
+    for field in ("rename", "drop", "invert", "values"):
         yield from _unknown(field, set(getattr(form, field)) - known)
     for condition in form.when.values():
         try:

@@ -58,3 +58,12 @@ def table(*cases):
 
     test.cases = cases
     return test
+
+
+def function_and_method(name, receiver, arguments="", **options):
+    """The cases `torch.name(receiver, arguments)` and `receiver.name(arguments)`."""
+    method = {**options, "plain": f".{name}"} if "plain" in options else options
+    return (
+        case(f"torch.{name}", f"torch.{name}({', '.join(filter(None, [receiver, arguments]))})", **options),
+        case(f"torch.Tensor.{name}", f"{receiver}.{name}({arguments})", **method),
+    )

@@ -53,6 +53,15 @@ def _intercepted(current: Function | None, applies: Function, replacement: Funct
     return intercepted
 
 
+def guard(name: str, wrap: Callable[[Function], Function], owners: Iterable[Any] = TENSOR_TYPES) -> None:
+    """Replace a method by `wrap(method)`, for a fault that must be averted beforehand, such as one of memory."""
+    for owner in owners:
+        own = original(getattr(owner, name))
+        guarded = functools.wraps(own)(wrap(own))
+        setattr(guarded, _ORIGINAL, own)
+        setattr(owner, name, guarded)
+
+
 def original(function: Function) -> Function:
     """Paddle's own function behind a rescued one."""
     found: Function = getattr(function, _ORIGINAL, function)
