@@ -39,7 +39,9 @@ class CallRewriter:
                 Code.T103, f"{rule.name} is called with arguments that fit no signature known for it. Check this call."
             )
         self._mark_unsupported_arguments(call)
-        if call and not self.is_marked:
+        # Paddle's context managers are not re-entrant as decorators.
+        decorates = self.node in getattr(self.context.scopes.parent[self.node], "decorator_list", ())
+        if call and not self.is_marked and not (decorates and rule.shim):
             for form in rule.forms:
                 if form_applies(self.context, form, call, self.receiver, self.node) and self._apply(form, call):
                     return
@@ -200,4 +202,10 @@ def negated(context: Context, node: ast.expr) -> Operand:
     operand = context.text.operand(node)
     if isinstance(node, ast.Attribute) and operand.precedence is Precedence.NOT:
         return Operand(operand.text.removeprefix("not "))  # an inverted property, inverted again
+    if (
+        isinstance(node, ast.UnaryOp)
+        and operand.precedence is Precedence.NOT
+        and "bool" not in context.scopes.all_bindings
+    ):
+        return Operand(f"bool({operand.text.removeprefix('not').strip()})")
     return Operand(f"not {operand.within(Precedence.NOT)}", Precedence.NOT)

@@ -49,6 +49,17 @@ class ImportRewriter:
             self._replace(statement, lines or (["pass"] if is_needed else []))
         for other in sorted(self.provides.keys() - set(self.statements), key=start_of):
             self._insert_before(other, self._root_lines(other, []))
+        for shim, node in self.naming.setup.items():
+            self._insert_setup(f"{self.naming.roots['shims']}.{shim}()", node)
+
+    def _insert_setup(self, call: str, node: ast.AST) -> None:
+        """Call a shim after the run of imports that brings the shims."""
+        if call in self.source.text:
+            return
+        provider = next(iter(self._providers(node, (), "shims")), None) or self.scopes.statement(node)
+        block = self.scopes.block(provider)
+        following = next((s for s in block[block.index(provider) :] if not isinstance(s, Import)), None)
+        self._insert_before(following or self.scopes.statement(node), [call], is_import=False)
 
     def _changes(self, node: ast.alias) -> bool:
         return node in self.naming.aliases and not self.naming.aliases[node].is_indirect
@@ -223,7 +234,7 @@ class ImportRewriter:
         else:
             splicer.replace(source.line_start(start), next_line, "")
 
-    def _insert_before(self, statement: ast.stmt, lines: list[str]) -> None:
+    def _insert_before(self, statement: ast.stmt, lines: list[str], is_import: bool = True) -> None:
         source = self.source
         block = self.scopes.block(statement)
         index = block.index(statement)
@@ -235,7 +246,7 @@ class ImportRewriter:
         text = "".join(indentation + line + newline for line in lines)
         if index and not isinstance(statement, Import):
             offset = source.line_end(source.end(block[index - 1]))[1]
-            text = text if isinstance(block[index - 1], Import) or indentation else newline + text
+            text = text if (is_import and isinstance(block[index - 1], Import)) or indentation else newline + text
         elif not indentation and not isinstance(statement, Import):
             text += newline * (1 + hasattr(statement, "decorator_list"))
         self.context.text.splicer.insert(offset, text)

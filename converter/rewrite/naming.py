@@ -39,6 +39,7 @@ class Naming:
         self.demands: defaultdict[str, list[tuple[ast.AST, tuple[ast.alias, ...]]]] = defaultdict(list)
         self.adapters: set[str] = set()  # torch namespaces whose run-time signatures are needed
         self.packages: set[str] = set()  # first names after `shims.`
+        self.setup: dict[str, ast.AST] = {}  # shims to call once after the imports, with a place that needs each
         self._find_aliases()
 
     def spell(self, dotted: str, at: ast.AST, reference: Reference | None = None) -> str:
@@ -58,6 +59,10 @@ class Naming:
         """The module's name for `paddle` or `shims`, which will be imported for this place."""
         self.demands[root].append((at, origins))
         return self.roots[root]
+
+    def require_setup(self, shim: str, at: ast.AST) -> None:
+        self.root("shims", at, ())
+        self.setup[shim] = at
 
     def note_packages(self, code: str) -> None:
         self.packages.update(_SHIM_PACKAGE.findall(code))

@@ -70,7 +70,13 @@ class Program:
             else:
                 while owner.rpartition(".")[2][:1].isupper():
                     owner = owner.rpartition(".")[0]
-                forms[f"alias {alias}"] = f"import {_importable(owner)}\n{self._replacing(use, alias)}"
+                first, _, rest = alias[len(owner) + 1 :].partition(".")
+                # A function can hide the module of the same name, and some namespaces are only attributes.
+                if owner.startswith(("torch.backends.", "torch._C")):
+                    forms[f"alias {alias}"] = f"import torch\n{self._replacing(use, alias)}"
+                else:
+                    renamed = self._replacing(use, f"_alias.{rest}" if rest else "_alias")
+                    forms[f"alias {alias}"] = f"from {owner} import {first} as _alias\n{renamed}"
         return forms
 
     def forms(self, call: BoundCall) -> dict[str, str]:
@@ -104,11 +110,6 @@ class Program:
     def _replacing(self, node: ast.AST, text: str) -> str:
         start, end = self.source.span(node)
         return self.code[:start] + text + self.code[end:]
-
-
-def _importable(namespace: str) -> str:
-    """Below these, some namespaces are plain attributes that `import` cannot name."""
-    return namespace.partition(".")[0] if namespace.startswith(("torch.backends.", "torch._C")) else namespace
 
 
 def _argument_lists(call: BoundCall, source: Source) -> Iterator[tuple[str, list[str]]]:

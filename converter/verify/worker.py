@@ -57,6 +57,8 @@ class Side:
         (framework.default_generator.manual_seed if self.is_torch else framework.seed)(0)
         np.random.seed(0)
         random.seed(0)
+        if shims := sys.modules.get("paddle_shims"):
+            shims.enable_second_derivatives(False)
 
     def call_with_out(self, call: Callable[[], Any], call_into: Callable[[Any], Any], resize: bool) -> Any:
         """Call with `out=` tensors like the plain result, and check that they are what is returned."""

@@ -8,6 +8,7 @@ from ...analysis.kinds import Sort
 from ..context import Context
 from ..fragments import is_pure
 from ..registry import rewrites
+from .members import read_through_shim
 
 SHIMS: dict[type, str] = {
     ast.Add: "iadd",
@@ -35,7 +36,8 @@ def rewrite_augmented_assignment(context: Context, node: ast.AugAssign) -> None:
     value = written.lstrip() if text.comments_outside(node, [target, node.value]) else text.argument(node.value)
     if is_pure(target) and "#" not in text.read(target):
         place = text.read(target)
-        new = f"{place} = {context.shim(SHIMS[type(node.op)], node)}({place}, {value})"
+        current = read_through_shim(context, target) or place
+        new = f"{place} = {context.shim(SHIMS[type(node.op)], node)}({current}, {value})"
         text.splicer.replace(*source.span(node), new)
     elif isinstance(target, ast.Attribute | ast.Subscript):
         # Writing the target twice would evaluate its parts twice.

@@ -54,11 +54,45 @@ def rewrite_read(context: Context, node: ast.Attribute) -> None:
             context.mark_unsupported(rule.name, rule, node)
     elif is_tensor and rule.forms and _read_natively(context, node, rule.forms[0]):
         context.count(rule.name, rule.target or "paddle", node)
-    elif rule.shim:
+    elif rule.shim and not _is_only_probed(context, node):
         _call_with_receiver(context, node, context.naming.spell(rule.shim, node))
         context.count(rule.name, rule.shim, node)
     elif is_tensor:
         context.count(rule.name, "shims", node)
+
+
+def _is_only_probed(context: Context, node: ast.Attribute) -> bool:
+    """`p.grad is None`, `p.grad.shape` and `p.grad.data = t`, which `rewrite_gradient_data` takes."""
+    parent = context.scopes.parent[node]
+    if node.attr != "grad":
+        return False
+    if isinstance(parent, ast.Compare):
+        return all(isinstance(operator, ast.Is | ast.IsNot) for operator in parent.ops)
+    is_assigned = isinstance(parent, ast.Attribute) and isinstance(context.scopes.parent[parent], ast.Assign)
+    attribute = getattr(parent, "attr", None)
+    return attribute in ("shape", "dtype", "device") or (attribute == "data" and is_assigned and _is_stored(parent))
+
+
+def _is_stored(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+@rewrites(ast.Attribute)
+def rewrite_gradient_data(context: Context, node: ast.Attribute) -> None:
+    """Paddle ignores `p.grad.data = t`."""
+    gradient = node.value
+    if node.attr == "data" and _is_stored(node) and isinstance(gradient, ast.Attribute) and gradient.attr == "grad":
+        is_plain_assignment = isinstance(context.scopes.parent[node], ast.Assign)
+        if is_plain_assignment and _rule_for(context, gradient) and not context.text.comments_outside(node, [gradient]):
+            context.text.replace(node, context.text.read(gradient))
+
+
+def read_through_shim(context: Context, target: ast.expr) -> str | None:
+    """The text that reads an assignment target, if it is a property that a shim reads."""
+    rule = _rule_for(context, target) if isinstance(target, ast.Attribute) else None
+    if rule is None or rule.kind != "property" or not rule.shim or not isinstance(target, ast.Attribute):
+        return None
+    return f"{context.naming.spell(rule.shim, target)}({context.text.argument(target.value)})"
 
 
 def _call_with_receiver(context: Context, node: ast.Attribute, function: str, *more: str) -> None:

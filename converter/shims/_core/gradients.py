@@ -1,11 +1,18 @@
-"""Reading and clearing the gradient that a tensor holds."""
+"""The gradient that a tensor holds: reading it, clearing it, and the backward pass that adds to it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import gc
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import paddle
 from paddle import Tensor
+
+from .dtypes import cast
+from .tensors import is_tensor, is_tracked
+from .writing import unversioned
 
 
 def gradient_of(tensor: Tensor) -> Tensor | None:
@@ -13,14 +20,92 @@ def gradient_of(tensor: Tensor) -> Tensor | None:
     gradient = tensor._grad_ivar()
     if gradient is None or not gradient._is_initialized():
         return None
-    if not gradient.is_dense() or gradient.grad_fn is not None:
+    if not gradient.is_dense() or not gradient.is_leaf:
         return gradient
-    alias = paddle.empty([1], gradient.dtype)
-    alias.get_tensor()._share_data_nocheck_with(gradient.get_tensor())
-    return alias
+    return unversioned(gradient)
 
 
 def clear_gradients(tensors: Iterable[Tensor], set_to_none: bool) -> None:
     for tensor in tensors:
         if tensor._grad_ivar() is not None:
-            tensor.clear_gradient(set_to_zero=not set_to_none)
+            tensor.clear_gradient(not set_to_none)  # Paddle ignores the keyword form
+
+
+def as_tensors(value: Any) -> list[Any]:
+    """One tensor, or several, as a list."""
+    if isinstance(value, Mapping):
+        return list(value.values())
+    return [value] if value is None or is_tensor(value) else list(value)
+
+
+def seeds_for(outputs: Sequence[Tensor], gradients: Sequence[Tensor | None]) -> list[Tensor]:
+    """The gradients that a backward pass starts from. Paddle would accept what torch refuses here."""
+    seeds = []
+    for output, gradient in zip(outputs, gradients, strict=True):
+        if output.stop_gradient:
+            raise RuntimeError("cannot differentiate a tensor that does not require a gradient")
+        if gradient is None and any(size != 1 for size in output.shape):
+            raise RuntimeError("a gradient can be left out only for an output of one element")
+        seeds.append(paddle.ones_like(output) if gradient is None else cast(gradient, output.dtype))
+    return seeds
+
+
+def run_backward(
+    outputs: Sequence[Tensor], gradients: Sequence[Tensor | None], retain: bool | None, create_graph: bool, inputs: Any
+) -> None:
+    """Add to the `.grad` of the leaves, or of `inputs` alone."""
+    seeds = seeds_for(outputs, gradients)
+    retain, create_graph = bool(create_graph if retain is None else retain), bool(create_graph)
+    if inputs is None and not create_graph:
+        paddle.autograd.backward(list(outputs), seeds, retain)
+    elif inputs is None:
+        _backward_with_graph(outputs, seeds, retain)
+    else:
+        targets = list({id(tensor): tensor for tensor in as_tensors(inputs)}.values())
+        if not targets:
+            raise RuntimeError("`inputs` of a backward pass cannot be empty")
+        found = paddle.grad(list(outputs), targets, seeds, retain, create_graph, allow_unused=True)
+        for target, gradient in zip(targets, found, strict=True):
+            if gradient is not None:
+                _accumulate(target, gradient_of(target), gradient, create_graph)
+
+
+def _backward_with_graph(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:
+    """Paddle adds to an existing gradient outside the graph, so those are set aside and added afterwards."""
+    held = [(leaf, gradient) for leaf in _live_leaves() if (gradient := gradient_of(leaf)) is not None]
+    for leaf, _ in held:
+        _forget(leaf)
+    _propagate(outputs, seeds, retain)
+    for leaf, earlier in held:
+        _accumulate(leaf, earlier, gradient_of(leaf), create_graph=True)
+
+
+def _propagate(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:
+    """A whole backward pass that builds a graph: what Paddle's engine does when it is given no inputs."""
+    paddle.base.core.eager.run_partial_grad(list(outputs), [], seeds, retain, True, True, True, [], None)
+
+
+def _live_leaves() -> Iterable[Tensor]:
+    """Paddle's graph does not lead back to its leaves."""
+    holders = gc.get_objects()
+    found = {id(item): item for item in (*holders, *gc.get_referents(*holders)) if issubclass(type(item), Tensor)}
+    frame = sys._getframe()
+    while frame := frame.f_back:  # type: ignore[assignment]
+        found.update({id(item): item for item in frame.f_locals.values() if issubclass(type(item), Tensor)})
+    return [tensor for tensor in found.values() if tensor.is_leaf and not tensor.stop_gradient]
+
+
+def _forget(tensor: Tensor) -> None:
+    """Drop a gradient, while other references to it keep its elements."""
+    tensor.grad = paddle.zeros_like(tensor)
+    tensor.clear_gradient(False)
+
+
+def _accumulate(target: Tensor, earlier: Tensor | None, new: Tensor | None, create_graph: bool) -> None:
+    with paddle.set_grad_enabled(create_graph):
+        total = new if earlier is None else earlier if new is None else earlier + new
+        if is_tracked(total) and target.is_leaf:
+            _forget(target)
+            _propagate([target + 0], [total], retain=True)  # assigning would cut it from its graph
+        else:
+            target.grad = total

@@ -87,7 +87,15 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
     elif target.is_leaf and not target.stop_gradient:
         raise RuntimeError("a leaf tensor that requires grad cannot be changed in place")
     elif value is not target:
-        _rebind(target, value)
+        _write_tracked(target, value)
+    return target
+
+
+def rebind(target: Tensor, value: Tensor) -> Tensor:
+    """Make the Python object `target` stand for the memory and the history of `value`."""
+    name = target.name
+    target.reconstruct_from_(value)
+    target.name = name
     return target
 
 
@@ -115,7 +123,7 @@ def _can_overwrite(tensor: Tensor) -> bool:
     return node is not None and node.name() in _FORGETFUL_NODES
 
 
-def _rebind(target: Tensor, value: Tensor) -> None:
+def _write_tracked(target: Tensor, value: Tensor) -> None:
     if value.is_leaf or value._is_shared_buffer_with(target):
         value = value.clone()
     if value.stop_gradient and not target.stop_gradient:
@@ -123,6 +131,4 @@ def _rebind(target: Tensor, value: Tensor) -> None:
         value = paddle.where(paddle.full([], True, "bool"), value, target)
     if _can_overwrite(target):
         _copy_elements(value, unversioned(target))
-    name = target.name
-    target.reconstruct_from_(value)
-    target.name = name
+    rebind(target, value)

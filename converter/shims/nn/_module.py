@@ -17,6 +17,7 @@ from .._core import layer_state
 from .._core.dtypes import DType, category
 from .._core.gradients import clear_gradients
 from .._core.layers import named_layers, named_members, transform_tensors
+from .._ops import conversions
 
 __all__ = ["Module"]
 
@@ -213,7 +214,7 @@ class Module(Layer):
         return self._apply(lambda tensor: tensor.astype(dtype) if category(tensor.dtype) == 2 else tensor)
 
     def type(self: ModuleT, dst_type: Any) -> ModuleT:
-        return self._apply(lambda tensor: tensor.type(dst_type))
+        return self._apply(lambda tensor: conversions.type(tensor, dst_type))
 
     def float(self: ModuleT) -> ModuleT:
         return self._to_floating(paddle.float32)

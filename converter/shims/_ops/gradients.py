@@ -1,0 +1,34 @@
+"""The autograd methods and attributes of tensors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from paddle import Tensor
+
+from .._core.adapting import or_own_method
+from .._core.gradients import gradient_of, run_backward
+from .._core.tensors import is_eager
+
+__all__ = ["backward", "grad", "grad_fn"]
+
+
+@or_own_method
+def backward(
+    self: Tensor,
+    gradient: Tensor | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    inputs: Any = None,
+) -> None:
+    run_backward([self], [gradient], retain_graph, create_graph, inputs)
+
+
+def grad(owner: Any) -> Any:
+    """`owner.grad`."""
+    return gradient_of(owner) if is_eager(owner) else owner.grad
+
+
+def grad_fn(owner: Any) -> Any:
+    """`owner.grad_fn`. Paddle gives leaves one too."""
+    return None if is_eager(owner) and (owner.is_leaf or owner.stop_gradient) else owner.grad_fn

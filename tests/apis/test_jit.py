@@ -1,0 +1,67 @@
+from support.cases import case, table
+
+MODEL = "model = seeded(nn.Sequential(nn.Linear(2, 2), nn.Tanh()))\n"
+SCRIPTED = """
+from typing import List
+from torch.jit import Final
+class Own(torch.jit.ScriptModule):
+    size: Final[int]
+    def __init__(self):
+        super().__init__()
+        self.size = 2
+        self.rate = torch.jit.Attribute(0.5, float)
+    @torch.jit.script_method
+    def forward(self, x):
+        parts = torch.jit.annotate(List[torch.Tensor], [])
+        parts.append(x * self.rate * self.size)
+        return parts[0]
+Own()(floats(2))
+"""
+DECORATED = "@torch.jit.{}\ndef f(x):\n    return x * 2\nf(floats(2))"
+FORKED = "torch.jit.wait(torch.jit.fork(lambda x: x * 2, floats(2)))"
+FALSE_WHEN_EAGER = (
+    "jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling compiler.is_dynamo_compiling"
+)
+
+test_api = table(
+    case("torch.jit.script", f"{MODEL}torch.jit.script(model)(floats(2))"),
+    case("torch.jit.trace", f"{MODEL}torch.jit.trace(model, floats(2, grad=False))(floats(2))"),
+    case(
+        "torch.jit.freeze", f"{MODEL}torch.jit.freeze(torch.jit.script(model.eval()))(floats(2, grad=False)).detach()"
+    ),
+    *(
+        case(f"torch.jit.{name}", DECORATED.format(name))
+        for name in ("script", "export", "unused", "ignore", "script_if_tracing")
+    ),
+    case("torch.jit.ignore", DECORATED.format("ignore(drop=False)")),
+    *(
+        case(f"torch.jit.{name}", SCRIPTED, forms=False)
+        for name in ("ScriptModule", "Final", "Attribute", "script_method", "annotate")
+    ),
+    case("torch.jit._unwrap_optional", "torch.jit._unwrap_optional(floats(1))"),
+    case(
+        "torch.jit.isinstance",
+        """
+        from typing import List, Optional
+        [torch.jit.isinstance(v, List[Optional[int]]) for v in ([1, None], [1.0], 3)]
+        """,
+    ),
+    case("torch.jit.fork", FORKED, forms=False),
+    case("torch.jit.wait", FORKED),
+    *(case(f"torch.{name}", f"torch.{name}()") for name in FALSE_WHEN_EAGER.split()),
+    *(
+        case(f"torch.jit.annotations.{name}", f"str(torch.jit.annotations.{name})")
+        for name in ("List", "Dict", "Tuple", "Optional")
+    ),
+    case("torch._C._get_tracing_state", "torch._C._get_tracing_state()"),
+    case("torch._C._log_api_usage_once", "torch._C._log_api_usage_once('own')\nfloats(1)"),
+    case(
+        "torch.compile",
+        f"{MODEL}fast = torch.compile(model, backend='eager')\nfast.tag = 1\n"
+        "fast(floats(2)), fast.eval().state_dict(), model.tag, model.training",
+        skip_forms=["defaults omitted"],
+    ),
+    case("torch.compile", "@torch.compile(backend='eager')\ndef f(x):\n    return x * 2\nf(floats(2))", forms=False),
+    case("torch.compiler.disable", "torch.compiler.disable(lambda x: x * 2)(floats(2))"),
+    case("torch.compiler.reset", "torch.compiler.reset()"),
+)

@@ -1,0 +1,51 @@
+from support.cases import case, table
+
+PROFILED = """
+import os, tempfile
+from torch.profiler import ProfilerActivity, profile, record_function, schedule, tensorboard_trace_handler
+folder = tempfile.TemporaryDirectory()
+plan = schedule(wait=1, warmup=1, active=1, repeat=1)
+handler = tensorboard_trace_handler(folder.name)
+with profile(activities=[ProfilerActivity.CPU], schedule=plan, on_trace_ready=handler) as p:
+    for _ in range(4):
+        with record_function("own step"):
+            floats(2, 2) @ floats(2, 2)
+        p.step()
+["own step" in open(os.path.join(folder.name, name)).read() for name in os.listdir(folder.name)], p.step_num
+"""
+TABLE = """
+with torch.profiler.profile(record_shapes=True) as p, torch.profiler.record_function("own"):
+    floats(2, 2) @ floats(2, 2)
+"matmul" in p.key_averages().table(sort_by="cpu_time_total", row_limit=10)
+"""
+VERDICTS = """
+def passes(*args, **kwargs):
+    try:
+        torch.testing.{}(*args, **kwargs)
+    except AssertionError:
+        return False
+    return True
+x, nan = floats(3), array([float("nan"), float("inf")])
+[passes(x, x + 1e-6), passes(x, x + 1e-2), passes(x, x + 1e-2, rtol=0, atol=0.1), passes(x, x[:2]),
+ passes(nan, nan), {}]
+"""
+
+test_api = table(
+    *(
+        case(f"torch.profiler.{name}", PROFILED, forms=False)
+        for name in ("ProfilerActivity", "schedule", "tensorboard_trace_handler")
+    ),
+    case("torch.profiler.profile", TABLE),
+    case("torch.profiler.record_function", "with torch.profiler.record_function('own'):\n    result = floats(2) * 2"),
+    case(
+        "torch.testing.assert_close",
+        VERDICTS.format("assert_close", "passes({'a': [x]}, {'a': [x.double()]}), passes(1.0, 1.0)"),
+    ),
+    case("torch.testing.assert_close", "torch.testing.assert_close(ints(1) * 0, ints(1) * 0.0, check_dtype=False)"),
+    case("torch.testing.assert_allclose", VERDICTS.format("assert_allclose", "passes(x, x.tolist())")),
+    case(
+        "torch.testing.make_tensor",
+        "torch.testing.make_tensor(2, 3, dtype=torch.float32, device='cpu', low=1)",
+        check_values=False,
+    ),
+)
