@@ -122,12 +122,11 @@ test_protocol = table(
     run(
         "Optimizer.load_state_dict",
         """
-        saved = descend(optim.Adam(weights(), 0.1, amsgrad=True), 2)[2]
-        optimizer = optim.Adam(weights("float64"))
+        saved = descend(optim.Adam(weights("float64"), 0.1, amsgrad=True), 2)[2]
+        optimizer = optim.Adam(weights())
         optimizer.load_state_dict(saved)
         descend(optimizer, 2)
         """,
-        rtol=1e-4,
     ),
     run(
         "Optimizer.load_state_dict",
@@ -159,11 +158,11 @@ test_protocol = table(
             name,
             f"""
             from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
-            class Own(optim.SGD):
+            class Own(optim.Optimizer):
                 def step(self, closure=None):
                     calls.append("step")
-                    return super().step(closure)
-            optimizer, calls = Own(weights()), []
+                    return closure()
+            optimizer, calls = Own(weights(), dict()), []
             handle = {name.removeprefix("optimizer.").lower()}(lambda *args: calls.append(len(args)))
             for _ in range(2):
                 optimizer.load_state_dict(descend(optimizer, 1)[2])

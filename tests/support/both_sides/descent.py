@@ -26,6 +26,13 @@ def loss_of(parameters):
     return total
 
 
+def in_order(value):
+    """The order of a state dict's keys means nothing."""
+    if type(value) is dict:
+        return {key: in_order(value[key]) for key in sorted(value)}
+    return [in_order(item) for item in value] if type(value) is list else value
+
+
 def descend(optimizer, steps=6):
     """The losses, the final parameters and the state dict."""
 
@@ -36,7 +43,11 @@ def descend(optimizer, steps=6):
         return loss
 
     losses = [optimizer.step(closure).detach() for _ in range(steps)]
-    return losses, [parameter.detach().clone() for parameter in parameters_of(optimizer)], optimizer.state_dict()
+    return (
+        losses,
+        [parameter.detach().clone() for parameter in parameters_of(optimizer)],
+        in_order(optimizer.state_dict()),
+    )
 
 
 def follow(scheduler, arguments=((),) * 14):
@@ -48,4 +59,4 @@ def follow(scheduler, arguments=((),) * 14):
         seen.append(
             ([{**group, "params": None} for group in scheduler.optimizer.param_groups], scheduler.get_last_lr())
         )
-    return seen, scheduler.state_dict()
+    return seen, in_order(scheduler.state_dict())
