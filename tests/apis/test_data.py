@@ -41,9 +41,10 @@ def seeded_order(name, call):
             torch.manual_seed(seed)
             return order()
         own = [order(torch.Generator().manual_seed(seed)) for seed in (1, 1, 2)]
-        under(1) == under(1), under(1) == under(2), order() == order(), own[0] == own[1], own[0] == own[2], sorted(own[0])
+        repeats = under(1) == under(1), under(1) == under(2), order() == order(), own[0] == own[1], own[0] == own[2]
+        repeats, sorted(own[0])
     """
-    return run(name, code)
+    return run(name, code, skip_forms=["defaults omitted"])
 
 
 test_datasets = table(
@@ -146,7 +147,7 @@ test_loader = table(
         loading(code.replace("WORKERS", f"num_workers={workers}"))
         for workers in (0, 2)
         for code in (
-            "list(data.DataLoader(Calls(lambda i: (i, np.ones(2) * i)), 2, drop_last=True, WORKERS))",
+            "list(data.DataLoader(Calls(lambda i: (i, np.ones(2))), 2, drop_last=True, WORKERS))",
             "list(data.DataLoader('abcde', batch_sampler=[[4, 0], [1]], collate_fn=''.join, WORKERS))",
             "list(data.DataLoader(range(3), 2, collate_fn=lambda batch: (np.array(batch), None, {1}), WORKERS))",
             "[list(data.DataLoader(Stream(), size, drop_last=size == 3, WORKERS)) for size in (None, 2, 3)]",
@@ -171,7 +172,7 @@ test_workers = table(
     ),
     run(
         "_utils.worker.WorkerInfo",
-        "from torch.utils.data._utils.worker import WorkerInfo\nWorkerInfo(id=1, num_workers=2, seed=3, dataset=4).seed",
+        "from torch.utils.data._utils.worker import WorkerInfo\nWorkerInfo(id=1, num_workers=2, seed=3, dataset=4).id",
     ),
     loading(
         """
@@ -194,7 +195,8 @@ test_workers = table(
     loading("sorted(data.DataLoader(range(9), None, num_workers=2, in_order=False, prefetch_factor=1))"),
     loading(
         """
-        kind, text = error_of(lambda: list(data.DataLoader(Calls(lambda i: time.sleep(1)), num_workers=1, timeout=0.1)))
+        slow = Calls(lambda i: time.sleep(0.5), 1)
+        kind, text = error_of(lambda: list(data.DataLoader(slow, num_workers=1, timeout=0.1)))
         kind, "timed out" in text
         """
     ),

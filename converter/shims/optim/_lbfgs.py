@@ -62,7 +62,8 @@ class LBFGS(Optimizer):
 
     def _descend(self, evaluate: Evaluate, state: State, options: Group) -> None:
         last_evaluation = state["func_evals"] + options["max_eval"]
-        lr, least_change = float(options["lr"]), options["tolerance_change"]
+        lr = options["lr"].item() if isinstance(options["lr"], Tensor) else options["lr"]
+        least_change = options["tolerance_change"]
         loss, gradient = evaluate()
         for left in reversed(range(options["max_iter"])):
             if gradient.abs().max().item() <= options["tolerance_grad"]:
