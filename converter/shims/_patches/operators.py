@@ -1,40 +1,86 @@
-"""Operators on tensors of different dtypes, which Paddle refuses and torch promotes."""
+"""Python's operators on tensors, where Paddle's raise, hang or abort, and torch's give a result."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import paddle
 from paddle import Tensor
 
-from .._core.dtypes import cast, floating, promoted, widened
-from .._core.patching import original, rescue
-from .._core.tensors import is_tensor
+from .._core.computing import Function, is_number, own
+from .._core.dtypes import INTEGERS
+from .._core.patching import add, intercept, rescue
+from .._core.tensors import is_eager, is_tensor
+from .._ops.variants import OPERATORS
 
-_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_REFLECTABLE = {
+    "add": "add",
+    "sub": "sub",
+    "mul": "mul",
+    "truediv": "true_divide",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    "pow": "pow",
+    "and": "bitwise_and",
+    "or": "bitwise_or",
+    "xor": "bitwise_xor",
+    "lshift": "bitwise_left_shift",
+    "rshift": "bitwise_right_shift",
+}
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
-def _promoting(name: str, reflected: bool = False) -> Callable[[Tensor, Any], Any]:
+def _fallback(name: str, reflected: bool = False) -> Function:
+    shim = OPERATORS[name]
+
     def operate(self: Tensor, other: Any) -> Any:
         if isinstance(other, np.ndarray):
-            other = paddle.to_tensor(other)
-        if not (is_tensor(other) or isinstance(other, int | float | complex | np.number | np.bool_)):
+            # torch leaves the operation to numpy, which promotes in its own way.
+            other = other.astype(np.promote_types(other.dtype, str(self.dtype).rpartition(".")[2]))
+            other = paddle.to_tensor(other, other.dtype)
+        if not is_tensor(other) and not is_number(other):
             return NotImplemented
-        left, right = promoted(other, self) if reflected else promoted(self, other)
-        if name == "truediv":
-            left, right = floating(left), floating(right)
-        if name == "sub" and left.dtype == paddle.bool:
-            raise RuntimeError("bool tensors cannot be subtracted; use `^` or `~`")
-        result = original(getattr(type(left), f"__{name}__"))(widened(left), widened(right))
-        return result if name in _COMPARISONS else cast(result, left.dtype)
+        return shim(other, self) if reflected else shim(self, other)
 
     return operate
 
 
-for _name in (*_ARITHMETIC, *_COMPARISONS):
-    rescue(f"__{_name}__", _promoting(_name))
-for _name in _ARITHMETIC:
-    rescue(f"__r{_name}__", _promoting(_name, reflected=True))
+def _is_integer(value: Any) -> bool:
+    return value.dtype in INTEGERS if is_eager(value) else isinstance(value, int | np.integer)
+
+
+def _holds(condition: Any) -> bool:
+    return bool(own.any(condition) if is_tensor(condition) else condition)
+
+
+def _hangs(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
+    """Paddle does not return from an integer to a negative power."""
+    return _is_integer(x) and _is_integer(y) and _holds(y < 0)
+
+
+def _aborts(dividend: Any, divisor: Any) -> bool:
+    """A processor traps on the smallest integer divided by -1."""
+    return _is_integer(dividend) and _is_integer(divisor) and _holds(divisor == -1) and _holds(dividend < -(2**31 - 1))
+
+
+def _swapped(test: Function) -> Function:
+    return lambda self, other: test(other, self)
+
+
+def _contains(self: Tensor, element: Any) -> bool:
+    return bool(own.any(OPERATORS["eq"](self, element)))
+
+
+for _symbol, _name in _REFLECTABLE.items():
+    rescue(f"__{_symbol}__", _fallback(_name))
+    rescue(f"__r{_symbol}__", _fallback(_name, reflected=True))
+for _name in _COMPARISONS:
+    rescue(f"__{_name}__", _fallback(_name))
+rescue("__abs__", OPERATORS["abs"])
+add("__contains__", _contains, [Tensor])
+
+for _symbol, _test in (("pow", _hangs), ("floordiv", _aborts), ("mod", _aborts)):
+    intercept(f"__{_symbol}__", _test, _fallback(_REFLECTABLE[_symbol]), [Tensor])
+    intercept(f"__r{_symbol}__", _swapped(_test), _fallback(_REFLECTABLE[_symbol], reflected=True), [Tensor])
+intercept("pow", _hangs, OPERATORS["pow"], [Tensor, paddle])
