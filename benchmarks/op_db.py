@@ -1,0 +1,87 @@
+"""Feed torch's own operator samples through the converter: `python benchmarks/op_db.py [PATTERN...]`.
+
+Each public operator of `op_db` is called as a function, as a method and in place, on its float32, int64 and bool
+samples. Values, shapes, dtypes, gradient flags and gradients are compared. An operator gets its worst verdict:
+
+  pass    every call agrees with torch
+  marked  the converter marked a call
+  raises  a converted call raised
+  crash   Paddle's process died or hung
+  wrong   a converted call ran, unmarked, to another result
+
+The run fails unless the verdicts are those of op_sweep/expected_failures.json; an unexpected pass fails too.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from op_sweep.calls import calls_of, public_operators
+from op_sweep.judging import VERDICTS, Finding, Judge
+
+EXPECTED_FAILURES = Path(__file__).with_name("op_sweep") / "expected_failures.json"
+
+
+def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="operator names, such as add or 'linalg.*'")
+    parser.add_argument("--operators", type=int, metavar="N", help="only a seeded choice of N operators")
+    parser.add_argument("--samples", type=int, metavar="N", help="only a seeded choice of N samples for each dtype")
+    parser.add_argument("--show", type=int, default=1, metavar="N", help="failing calls to print for each operator")
+    parser.add_argument("--known", action="store_true", help="print the expected failures too")
+    return parser.parse_args(arguments)
+
+
+def report(name: str, verdict: str, expected: str, findings: list[Finding], most: int) -> None:
+    failures = sorted((f for f in findings if f.verdict != "pass"), key=lambda f: -VERDICTS.index(f.verdict))
+    surprise = "" if verdict == expected else f", expected {expected}"
+    print(f"{name}: {verdict} ({len(failures)} of {len(findings)} calls{surprise})")
+    # Calls that fail in different ways come first.
+    kinds = {(f.verdict, "".join(filter(str.isalpha, f.detail))[:40]): f for f in reversed(failures)}
+    for finding in sorted(kinds.values(), key=lambda f: -VERDICTS.index(f.verdict))[:most]:
+        print(f"    {finding.verdict}: {finding.call}: {finding.detail}", flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parse_arguments(arguments)
+    warnings.simplefilter("ignore")
+    expected = {name: entry["verdict"] for name, entry in json.loads(EXPECTED_FAILURES.read_bytes()).items()}
+    operators = public_operators()
+    names = [name for name in sorted(operators) if any(fnmatchcase(name, p) for p in options.patterns or ["*"])]
+    if not names:
+        sys.exit(f"no public operator of op_db matches {' '.join(options.patterns)}")
+    if options.operators:
+        names = sorted(random.Random(0).sample(names, min(options.operators, len(names))))
+    verdicts, surprises, calls = Counter[str](), sorted(expected.keys() - operators.keys()), 0
+    judge = Judge()
+    for name in names:
+        findings = judge.findings(name, [call for info in operators[name] for call in calls_of(info, options.samples)])
+        if not findings:
+            continue  # it has no sample that torch runs on a CPU in these dtypes
+        verdict, wanted = max((f.verdict for f in findings), key=VERDICTS.index), expected.get(name, "pass")
+        verdicts[verdict] += 1
+        calls += len(findings)
+        # A choice of samples may miss those that fail.
+        is_surprise = VERDICTS.index(verdict) > VERDICTS.index(wanted) if options.samples else verdict != wanted
+        surprises += [name] * is_surprise
+        if is_surprise or (options.known and verdict != "pass"):
+            report(name, verdict, wanted, findings, options.show)
+    judge.close()
+    total = verdicts.total()
+    shares = (f"{verdict} {verdicts[verdict]} ({verdicts[verdict] / max(total, 1):.1%})" for verdict in VERDICTS)
+    print(f"{total} operators, {calls} calls: {', '.join(shares)}")
+    if surprises:
+        print(f"not as {EXPECTED_FAILURES.name} says: {' '.join(surprises)}")
+    return int(bool(surprises))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

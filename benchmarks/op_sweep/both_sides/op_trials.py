@@ -1,0 +1,71 @@
+"""Runs the calls of one program on its samples. Both frameworks import this module unconverted."""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
+_DIFFERENTIATED = ("float32", "float64")
+
+
+def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, Any]]:
+    """For each sample its `output` and `gradients`, or the `error` or `backward_error` that came instead."""
+    path, results = Path(samples_file), []
+    with path.with_suffix(".progress").open("wb", buffering=0) as progress:  # tells which sample killed the process
+        for name, inputs in pickle.loads(path.read_bytes()):
+            results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs]))
+            progress.write(b".")
+    return results
+
+
+def _attempt(call: Callable[..., Any], inputs: list[Any]) -> dict[str, Any]:
+    leaves = [tensor for tensor in inputs if tensor.requires_grad]
+    try:
+        output = call(*(tensor.clone() for tensor in inputs))
+    except Exception as error:
+        return {"error": _described(error)}
+    tracked = [tensor for tensor in _tensors(output) if tensor.requires_grad and _dtype(tensor) in _DIFFERENTIATED]
+    if not tracked or not leaves:
+        return {"output": output}
+    try:
+        weights = np.random.RandomState(0)
+        terms = [
+            (part * _tensor(np.asarray(weights.uniform(0.5, 1.5, tuple(part.shape))), _dtype(part), False)).sum()
+            for part in tracked
+        ]
+        sum(terms[1:], terms[0]).backward()
+    except Exception as error:
+        return {"output": output, "backward_error": _described(error)}
+    gradients = [framework.zeros_like(leaf) if leaf.grad is None else leaf.grad for leaf in leaves]
+    return {"output": output, "gradients": [gradient.detach() + 0 for gradient in gradients]}
+
+
+def _tensor(array: np.ndarray, dtype: str, requires_grad: bool) -> Any:
+    if framework.__name__ == "torch":
+        tensor = framework.from_numpy(array.copy()).to(getattr(framework, dtype))
+    else:
+        tensor = framework.to_tensor(array, array.dtype).astype(dtype)
+    tensor.requires_grad = requires_grad
+    return tensor
+
+
+def _tensors(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _tensors(item)
+    elif isinstance(value, framework.Tensor):
+        yield value
+
+
+def _dtype(tensor: Any) -> str:
+    return str(tensor.dtype).rpartition(".")[2]
+
+
+def _described(error: Exception) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"

@@ -1,0 +1,150 @@
+"""Convert the calls of an operator, run them on both frameworks, and say what became of each."""
+
+from __future__ import annotations
+
+import pickle
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from torch2paddle.project.convert import convert_text
+from torch2paddle.verify.bench import Bench
+from torch2paddle.verify.compare import SINGLE_PRECISION, Comparison
+
+from .calls import Call
+
+BOTH_SIDES = Path(__file__).with_name("both_sides")
+VERDICTS = ("pass", "marked", "raises", "crash", "wrong")  # from best to worst
+TIMEOUT = 120
+
+# Random or uninitialised results, of which all but the numbers is compared.
+_ARBITRARY = """
+    bernoulli cauchy empty empty_like empty_permuted empty_strided exponential geometric log_normal multinomial
+    new_empty new_empty_strided normal pca_lowrank rand_like randint randint_like randn randn_like resize_ resize_as_
+    svd_lowrank uniform nn.functional.alpha_dropout nn.functional.dropout nn.functional.dropout2d
+    nn.functional.dropout3d nn.functional.feature_alpha_dropout nn.functional.rrelu
+"""
+_RANDOM_POOLING = ("nn.functional.fractional_max_pool2d", "nn.functional.fractional_max_pool3d")
+# The sign of a singular vector or an eigenvector is free.
+_UP_TO_SIGN = ("svd", "linalg.svd", "linalg.eig", "linalg.eigh")
+# Any one of equal elements may be named. The number is the position of `dim` among the arguments.
+_TIED = {"argsort": 1, "kthvalue": 2, "median": 1, "mode": 1, "nanmedian": 1, "sort": 1, "topk": 2}
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    call: Call
+    detail: str = ""
+
+
+class Judge:
+    def __init__(self) -> None:
+        self.bench = Bench((), (BOTH_SIDES,))
+        self._folder = tempfile.TemporaryDirectory(prefix="op-db-")
+        self._samples = Path(self._folder.name, "samples.pickle")
+        self.bench.start()
+
+    def close(self) -> None:
+        self.bench.close()
+        self._folder.cleanup()
+
+    def findings(self, name: str, calls: list[Call]) -> list[Finding]:
+        """One for each call that torch accepts, up to the first that kills Paddle's process."""
+        found = self._compared(name, calls, Comparison())
+        # Two right algorithms can round an ill-conditioned float32 problem differently, but not one in float64.
+        doubtful = [index for index, finding in enumerate(found) if finding.verdict == "close"]
+        doubles = [_in_float64(found[index].call) for index in doubtful]
+        again = self._compared(name, doubles, Comparison(True, *SINGLE_PRECISION))
+        agreeing = {id(finding.call) for finding in again if finding.verdict == "pass"}
+        for index, double in zip(doubtful, doubles, strict=True):
+            found[index] = replace(found[index], verdict="pass" if id(double) in agreeing else "wrong")
+        return found
+
+    def _compared(self, name: str, calls: list[Call], comparison: Comparison) -> list[Finding]:
+        if not calls:
+            return []
+        definitions = list(dict.fromkeys(_definition(name, call) for call in calls))
+        numbers = {definition: number for number, definition in enumerate(definitions)}
+        lines = [f"def call_{number}{definition}" for definition, number in numbers.items()]
+        ending = f"results = op_trials.attempt_all(globals(), {str(self._samples)!r})\n"
+        program = "\n".join(["import torch", "import op_trials", *lines, ending])
+        conversion = convert_text(program, self.bench.rules)
+        marks = {diagnostic.line - 3: diagnostic.message for diagnostic in conversion.diagnostics}
+
+        def run(runner: Any, code: str, chosen: list[Call]) -> Any:
+            self._samples.write_bytes(
+                pickle.dumps([(f"call_{numbers[_definition(name, c)]}", c.inputs) for c in chosen])
+            )
+            return runner.run(code, ["results"], TIMEOUT)
+
+        reference = run(self.bench.torch, program, calls)
+        if reference.status != "values":
+            raise RuntimeError(f"the program for {name} fails on torch: {reference.content}")
+        accepted = [pair for pair in zip(calls, _results(reference), strict=True) if "error" not in pair[1]]
+        mark_of = {id(call): marks.get(numbers[_definition(name, call)]) for call, _ in accepted}
+        found = [Finding("marked", call, mark) for call, _ in accepted if (mark := mark_of[id(call)])]
+        if not (unmarked := [(call, wanted) for call, wanted in accepted if not mark_of[id(call)]]):
+            return found
+        outcome = run(self.bench.paddle, conversion.code, [call for call, _ in unmarked])
+        if outcome.status != "values":
+            place = min(self._samples.with_suffix(".progress").stat().st_size, len(unmarked) - 1)
+            verdict = "crash" if outcome.status == "died" else "raises"
+            return [*found, Finding(verdict, unmarked[place][0], outcome.content.strip().splitlines()[-1])]
+        pairs = zip(unmarked, _results(outcome), strict=True)
+        return found + [_finding(name, call, wanted, got, comparison) for (call, wanted), got in pairs]
+
+
+def _definition(name: str, call: Call) -> str:
+    parameters = (f"t{index}" + ": torch.Tensor" * call.is_annotated for index in range(len(call.inputs)))
+    expression = call.expression
+    if name in _UP_TO_SIGN:
+        expression = f"[abs(part) for part in {expression}]"
+    return f"({', '.join(parameters)}): return {expression}"
+
+
+def _results(outcome: Any) -> list[dict[str, Any]]:
+    return [dict(result["items"]) for result in outcome.content["results"]]
+
+
+def _in_float64(call: Call) -> Call:
+    inputs = [(array, dtype.replace("float32", "float64"), tracked) for array, dtype, tracked in call.inputs]
+    return replace(call, inputs=inputs, expression=call.expression.replace("torch.float32", "torch.float64"))
+
+
+def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any], comparison: Comparison) -> Finding:
+    if "error" in got:
+        return Finding("raises", call, got["error"])
+    if _is_arbitrary(name, call):
+        comparison = replace(comparison, values=False)
+    if name in _TIED and not call.keywords.get("stable"):
+        wanted, got = ({**side, "output": _elements_named(name, call, side["output"])} for side in (wanted, got))
+    for part in ("output", "gradients"):
+        if part == "gradients" and part in wanted and "backward_error" in got:
+            return Finding("raises", call, f"in backward, {got['backward_error']}")
+        if part in wanted and (difference := comparison.difference(wanted[part], got.get(part), part)):
+            is_close = not replace(comparison, rtol=1e-2, atol=1e-2).difference(wanted[part], got.get(part))
+            return Finding("close" if is_close else "wrong", call, difference)
+    return Finding("pass", call)
+
+
+def _is_arbitrary(name: str, call: Call) -> bool:
+    if name in _RANDOM_POOLING:
+        return "_random_samples" not in call.keywords
+    if name == "nn.functional.multi_head_attention_forward":
+        return bool(call.arguments[10])
+    return name in _ARBITRARY.split() or bool(call.keywords.get("dropout_p"))
+
+
+def _elements_named(name: str, call: Call, output: Any) -> Any:
+    """The output, with the elements that its indices name in place of those."""
+    source, position = call.inputs[0][0], _TIED[name]
+    indices = output if name == "argsort" else dict(output.get("items", ())).get("indices")
+    if indices is None or source.ndim == 0 or source.size == 0:
+        return output
+    axis = call.keywords.get("dim", call.arguments[position] if len(call.arguments) > position else -1)
+    places = indices["data"] if indices["data"].ndim == source.ndim else np.expand_dims(indices["data"], axis)
+    named = {**indices, "data": np.take_along_axis(source, places, axis).reshape(indices["data"].shape)}
+    return named if name == "argsort" else {**output, "items": [output["items"][0], ("indices", named)]}
