@@ -5,9 +5,19 @@ from __future__ import annotations
 import paddle
 from paddle import Tensor
 
-__all__ = ["linear"]
+__all__ = ["bilinear", "linear"]
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     product = paddle.matmul(input, weight, transpose_y=weight.ndim > 1)
+    return product if bias is None else product + bias
+
+
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    outputs, first, second = weight.shape
+    if list(input1.shape) != [*input2.shape[:-1], first] or input2.shape[-1] != second:
+        shapes = f"{list(input1.shape)} and {list(input2.shape)}"
+        raise RuntimeError(f"inputs of the shapes {shapes} do not fit a weight of the shape {list(weight.shape)}")
+    halfway = linear(input2, weight.flatten(0, 1)).unflatten(-1, [outputs, first])
+    product = paddle.matmul(halfway, input1.unsqueeze(-1)).squeeze(-1)
     return product if bias is None else product + bias

@@ -1,0 +1,190 @@
+"""`torch.nn.init`. Every function writes into the memory of its tensor, so it also fills `p.data` and slices."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+from paddle import Tensor
+
+from .._core.dtypes import COMPLEX, cast, category
+from .._core.lazy import lazy_namespace
+from .._core.random import drawing_from
+from .._core.writing import write
+
+_LINEAR = ("linear", "sigmoid", *(f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in (1, 2, 3)))
+_GAINS = {**dict.fromkeys(_LINEAR, 1), "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}
+
+
+def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
+    if nonlinearity == "leaky_relu":
+        slope = 0.01 if param is None else param
+        if isinstance(slope, bool) or not isinstance(slope, int | float):
+            raise ValueError(f"the negative slope must be a number, not {slope!r}")
+        return math.sqrt(2 / (1 + slope**2))
+    if nonlinearity not in _GAINS:
+        raise ValueError(f"no gain is known for the nonlinearity {nonlinearity!r}")
+    return _GAINS[nonlinearity]
+
+
+def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
+    if tensor.ndim < 2:
+        raise ValueError("a tensor with fewer than 2 dimensions has no fan in and fan out")
+    outputs, inputs, *kernel = tensor.shape
+    return inputs * math.prod(kernel), outputs * math.prod(kernel)
+
+
+def _calculate_correct_fan(tensor: Tensor, mode: str) -> int:
+    if mode.lower() not in ("fan_in", "fan_out"):
+        raise ValueError(f"the mode must be 'fan_in' or 'fan_out', not {mode!r}")
+    return _calculate_fan_in_and_fan_out(tensor)[mode.lower() == "fan_out"]
+
+
+def _fill(tensor: Tensor, values: Tensor) -> Tensor:
+    write(tensor.detach(), values.detach(), casting=True)
+    return tensor
+
+
+def _scratch(tensor: Tensor) -> Tensor:
+    """Contiguous floats of the tensor's shape, on its device."""
+    is_double = tensor.dtype in (paddle.float64, paddle.complex128)
+    return paddle.empty(tensor.shape, "float64" if is_double else "float32", device=tensor.place)
+
+
+def _draw(tensor: Tensor, sample: Callable[[Tensor], Tensor], generator: Any) -> Tensor:
+    if category(tensor.dtype) < 2:
+        raise RuntimeError(f"a tensor of type {tensor.dtype} cannot be filled with random real numbers")
+    if 0 in tensor.shape:
+        return tensor
+    with drawing_from(generator):
+        values = sample(_scratch(tensor))
+        return _fill(tensor, paddle.complex(values, sample(_scratch(tensor))) if tensor.dtype in COMPLEX else values)
+
+
+def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Any = None) -> Tensor:
+    low, high = float(a), float(b)
+    if low > high:
+        raise RuntimeError(f"the lower bound {low} is above the upper bound {high}")
+    return _draw(tensor, lambda values: values.uniform_(low, high) if low < high else values.fill_(low), generator)
+
+
+def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any = None) -> Tensor:
+    if std < 0:
+        raise RuntimeError(f"the standard deviation {std} is negative")
+    spread = float(std) * (math.sqrt(0.5) if tensor.dtype in COMPLEX else 1.0)
+    centre = float(mean)
+    return _draw(tensor, lambda values: values.normal_(centre, spread) if spread else values.fill_(centre), generator)
+
+
+def trunc_normal_(
+    tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator: Any = None
+) -> Tensor:
+    low, high = (math.erf((bound - mean) / (std * math.sqrt(2))) for bound in (a, b))
+
+    def sample(values: Tensor) -> Tensor:
+        # In single precision, a draw of exactly -1 is likely in a large model, and would land on the bound.
+        uniform = values.astype("float64").uniform_(0.0, 1.0) * (high - low) + low
+        return paddle.clip(paddle.erfinv(uniform) * (std * math.sqrt(2)) + mean, float(a), float(b))
+
+    return _draw(tensor, sample, generator)
+
+
+def constant_(tensor: Tensor, val: Any) -> Tensor:
+    return _fill(tensor, cast(val, tensor.dtype).reshape([]).to(tensor.place))
+
+
+def ones_(tensor: Tensor) -> Tensor:
+    return constant_(tensor, 1)
+
+
+def zeros_(tensor: Tensor) -> Tensor:
+    return constant_(tensor, 0)
+
+
+def eye_(tensor: Tensor) -> Tensor:
+    if tensor.ndim != 2:
+        raise ValueError(f"expected a matrix, not the shape {list(tensor.shape)}")
+    return _fill(tensor, paddle.eye(*tensor.shape, device=tensor.place))
+
+
+def dirac_(tensor: Tensor, groups: int = 1) -> Tensor:
+    if tensor.ndim not in (3, 4, 5):
+        raise ValueError(f"expected the weight of a convolution, not the shape {list(tensor.shape)}")
+    outputs, inputs, *kernel = tensor.shape
+    if outputs % groups:
+        raise ValueError(f"{outputs} output channels cannot form {groups} groups")
+    values = _scratch(tensor).zero_()
+    values[(..., *(size // 2 for size in kernel))] = paddle.eye(outputs // groups, inputs).tile([groups, 1])
+    return _fill(tensor, values)
+
+
+def _xavier_std(tensor: Tensor, gain: float) -> float:
+    return gain * math.sqrt(2 / sum(_calculate_fan_in_and_fan_out(tensor)))
+
+
+def xavier_uniform_(tensor: Tensor, gain: float = 1.0, generator: Any = None) -> Tensor:
+    bound = math.sqrt(3) * _xavier_std(tensor, gain)
+    return uniform_(tensor, -bound, bound, generator)
+
+
+def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator: Any = None) -> Tensor:
+    return normal_(tensor, 0.0, _xavier_std(tensor, gain), generator)
+
+
+def _kaiming_std(tensor: Tensor, a: float, mode: str, nonlinearity: str) -> float:
+    return (
+        0.0 if 0 in tensor.shape else calculate_gain(nonlinearity, a) / math.sqrt(_calculate_correct_fan(tensor, mode))
+    )
+
+
+def kaiming_uniform_(
+    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
+) -> Tensor:
+    bound = math.sqrt(3) * _kaiming_std(tensor, a, mode, nonlinearity)
+    return uniform_(tensor, -bound, bound, generator)
+
+
+def kaiming_normal_(
+    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
+) -> Tensor:
+    return normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
+
+
+def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> Tensor:
+    if tensor.ndim < 2:
+        raise ValueError("only a tensor with 2 or more dimensions can be orthogonal")
+
+    def sample(values: Tensor) -> Tensor:
+        matrix = values.normal_(0.0, 1.0).flatten(1)
+        is_wide = matrix.shape[0] < matrix.shape[1]
+        q, r = paddle.linalg.qr(matrix.T if is_wide else matrix)
+        q = q * paddle.sign(paddle.diagonal(r)) * gain  # the signs make the distribution uniform
+        return (q.T if is_wide else q).reshape(values.shape)
+
+    return _draw(tensor, sample, generator)
+
+
+def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any = None) -> Tensor:
+    if tensor.ndim != 2:
+        raise ValueError(f"expected a matrix, not the shape {list(tensor.shape)}")
+
+    def sample(values: Tensor) -> Tensor:
+        shuffled_rows = paddle.argsort(values.uniform_(0.0, 1.0), axis=0)
+        return values.normal_(0.0, float(std)).masked_fill(shuffled_rows < math.ceil(sparsity * values.shape[0]), 0.0)
+
+    return _draw(tensor, sample, generator)
+
+
+# The spellings of early versions, and the private ones that projects import.
+uniform = _no_grad_uniform_ = uniform_
+normal = _no_grad_normal_ = normal_
+constant = _no_grad_fill_ = constant_
+_no_grad_trunc_normal_ = trunc_normal_
+_no_grad_zero_ = zeros_
+eye, dirac, orthogonal, sparse = eye_, dirac_, orthogonal_, sparse_
+xavier_uniform, xavier_normal = xavier_uniform_, xavier_normal_
+kaiming_uniform, kaiming_normal = kaiming_uniform_, kaiming_normal_
+
+__getattr__ = lazy_namespace(__name__)
