@@ -147,7 +147,9 @@ class CallRewriter:
                 return False
         operands = {name: self.text.operand(value) for name, value in given.items()}
         for name in template.required.keys() & signature.parameters.keys() - given.keys():
-            operands[name] = self._fill(signature.parameters[name].default or "None", {})
+            operands[name] = self._fill(
+                self.context.rules.converted_defaults(signature.parameters[name].default or "None"), {}
+            )
         self.text.replace(self.node, self._fill(text, operands))
         self._count(text)
         return True

@@ -47,7 +47,7 @@ def adapter_source(rules: RuleSet, namespace: str) -> str:
         if value != own:
             later[leaf] = value
         elif not rule.shim and spelling == name:
-            definitions.append(_definition(rule))
+            definitions.append(rules.converted_defaults(_definition(rule)))
     header = _HEADER.format(namespace=namespace, later=later, mirror=rules.mirror(namespace))
     return "\n\n".join([header, *definitions])
 

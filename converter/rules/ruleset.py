@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from os import PathLike
@@ -14,6 +15,7 @@ from .model import TENSOR, Rule
 
 MAPPINGS = Path(__file__).resolve().parents[1] / "mappings"
 METHOD_SHIMS = "shims.methods"
+_TORCH_NAME = re.compile(r"""(?<![\w."])torch(\.\w+)+""")
 Entries = dict[str, dict[str, Any]]
 
 
@@ -88,6 +90,10 @@ class RuleSet:
         if rule.target and (rule.kind == "constant" or (rule.is_plain_rename and not rule.is_member)):
             return rule.target
         return f"{self.mirror(rule.owner)}.{rule.leaf}"
+
+    def converted_defaults(self, text: str) -> str:
+        """A signature or default, with constants such as `torch.float16` in their converted spelling."""
+        return _TORCH_NAME.sub(lambda name: self.value(rule) if (rule := self.get(name[0])) else name[0], text)
 
     def spellings(self) -> Iterator[tuple[str, str]]:
         """Every name that has a rule, aliases included, with the rule's own name."""

@@ -43,7 +43,7 @@ class Side:
         module = sys.modules["case"] = types.ModuleType("case")
         module.__file__ = str(path)
         try:
-            exec(compile(code, path, "exec"), vars(module))
+            exec(compile(code, path, "exec", dont_inherit=True), vars(module))
             return "values", {name: plain(getattr(module, name)) for name in variables}
         except (Exception, SystemExit) as error:
             return "error", "".join(traceback.format_exception(error, limit=-6))[-3000:]

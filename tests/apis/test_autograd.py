@@ -77,7 +77,10 @@ test_api = table(
         x.grad *= 2
         scaled = x.grad.clone()
         x.grad.data = array([5.0, 6.0])
-        [kept, scaled, x.grad, leaf(1.0).grad]
+        before, given = x.grad, array([7.0, 8.0])
+        x.grad = given
+        (x * 1).sum().backward()
+        [kept, scaled, before, given, x.grad, leaf(1.0).grad]
         """,
     ),
     flagged("torch.Tensor.grad_fn", "[t.grad_fn is None for t in (leaf(1.0), floats(1), ints(1))]"),
@@ -196,8 +199,9 @@ def test_requires_grad_is_inverted():
         result = [x, y, x.requires_grad + 1, not y.requires_grad, f"{y.requires_grad}"]
         """,
         expect_code="""
-        import paddle_shims as shims
-        x, y = shims.tensor([1.0]), shims.tensor([2.0])
+        import paddle
+        import paddle_shims  # noqa: F401
+        x, y = paddle.to_tensor([1.0]), paddle.to_tensor([2.0])
         x.stop_gradient = False
         flag = not x.stop_gradient
         x.stop_gradient, y.stop_gradient = bool(flag), not (not x.stop_gradient or False)

@@ -11,6 +11,7 @@ from ..calls import CallRewriter, negated
 from ..context import Context
 from ..fragments import is_repeatable, parse_template
 from ..registry import rewrites
+from .gradients import needs_no_shim
 
 
 def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
@@ -54,37 +55,11 @@ def rewrite_read(context: Context, node: ast.Attribute) -> None:
             context.mark_unsupported(rule.name, rule, node)
     elif is_tensor and rule.forms and _read_natively(context, node, rule.forms[0]):
         context.count(rule.name, rule.target or "paddle", node)
-    elif rule.shim and not _is_only_probed(context, node):
+    elif rule.shim and not needs_no_shim(context, node):
         _call_with_receiver(context, node, context.naming.spell(rule.shim, node))
         context.count(rule.name, rule.shim, node)
     elif is_tensor:
         context.count(rule.name, "shims", node)
-
-
-def _is_only_probed(context: Context, node: ast.Attribute) -> bool:
-    """`p.grad is None`, `p.grad.shape` and `p.grad.data = t`, which `rewrite_gradient_data` takes."""
-    parent = context.scopes.parent[node]
-    if node.attr != "grad":
-        return False
-    if isinstance(parent, ast.Compare):
-        return all(isinstance(operator, ast.Is | ast.IsNot) for operator in parent.ops)
-    is_assigned = isinstance(parent, ast.Attribute) and isinstance(context.scopes.parent[parent], ast.Assign)
-    attribute = getattr(parent, "attr", None)
-    return attribute in ("shape", "dtype", "device") or (attribute == "data" and is_assigned and _is_stored(parent))
-
-
-def _is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store)
-
-
-@rewrites(ast.Attribute)
-def rewrite_gradient_data(context: Context, node: ast.Attribute) -> None:
-    """Paddle ignores `p.grad.data = t`."""
-    gradient = node.value
-    if node.attr == "data" and _is_stored(node) and isinstance(gradient, ast.Attribute) and gradient.attr == "grad":
-        is_plain_assignment = isinstance(context.scopes.parent[node], ast.Assign)
-        if is_plain_assignment and _rule_for(context, gradient) and not context.text.comments_outside(node, [gradient]):
-            context.text.replace(node, context.text.read(gradient))
 
 
 def read_through_shim(context: Context, target: ast.expr) -> str | None:

@@ -11,7 +11,7 @@ import paddle
 from paddle import Tensor
 
 from .dtypes import cast
-from .tensors import is_tensor, is_tracked
+from .tensors import is_tensor
 from .writing import unversioned
 
 
@@ -20,9 +20,28 @@ def gradient_of(tensor: Tensor) -> Tensor | None:
     gradient = tensor._grad_ivar()
     if gradient is None or not gradient._is_initialized():
         return None
-    if not gradient.is_dense() or not gradient.is_leaf:
+    if not gradient.is_dense():
         return gradient
-    return unversioned(gradient)
+    if gradient.is_leaf:
+        return unversioned(gradient)
+    with paddle.enable_grad():
+        return gradient.unsqueeze(0).squeeze(0)  # a view, which keeps the graph that `create_graph` built
+
+
+def set_gradient(tensor: Tensor, gradient: Tensor | None) -> None:
+    """Make `gradient` itself the gradient. Paddle would copy it into the old one, which others may still hold."""
+    if gradient is not None and list(gradient.shape) != list(tensor.shape):
+        raise RuntimeError(f"a gradient of shape {list(gradient.shape)} does not fit a tensor of {list(tensor.shape)}")
+    clear_gradients([tensor], set_to_none=True)
+    if gradient is None:
+        return
+    if not gradient.is_leaf and not gradient.stop_gradient and tensor.is_leaf and not tensor.stop_gradient:
+        with paddle.enable_grad():
+            _propagate([tensor + 0], [gradient], retain=True)  # assigning would cut it from its graph
+        return
+    tensor.grad = gradient.detach()
+    if gradient.is_dense() and gradient.is_contiguous():
+        tensor._grad_ivar().get_tensor()._share_data_nocheck_with(gradient.get_tensor())
 
 
 def clear_gradients(tensors: Iterable[Tensor], set_to_none: bool) -> None:
@@ -73,8 +92,7 @@ def run_backward(
 def _backward_with_graph(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:
     """Paddle adds to an existing gradient outside the graph, so those are set aside and added afterwards."""
     held = [(leaf, gradient) for leaf in _live_leaves() if (gradient := gradient_of(leaf)) is not None]
-    for leaf, _ in held:
-        _forget(leaf)
+    clear_gradients((leaf for leaf, _ in held), set_to_none=True)
     _propagate(outputs, seeds, retain)
     for leaf, earlier in held:
         _accumulate(leaf, earlier, gradient_of(leaf), create_graph=True)
@@ -95,17 +113,8 @@ def _live_leaves() -> Iterable[Tensor]:
     return [tensor for tensor in found.values() if tensor.is_leaf and not tensor.stop_gradient]
 
 
-def _forget(tensor: Tensor) -> None:
-    """Drop a gradient, while other references to it keep its elements."""
-    tensor.grad = paddle.zeros_like(tensor)
-    tensor.clear_gradient(False)
-
-
 def _accumulate(target: Tensor, earlier: Tensor | None, new: Tensor | None, create_graph: bool) -> None:
     with paddle.set_grad_enabled(create_graph):
-        total = new if earlier is None else earlier if new is None else earlier + new
-        if is_tracked(total) and target.is_leaf:
-            _forget(target)
-            _propagate([target + 0], [total], retain=True)  # assigning would cut it from its graph
-        else:
-            target.grad = total
+        set_gradient(
+            target, new.clone() if earlier is None and new is not None else earlier if new is None else earlier + new
+        )

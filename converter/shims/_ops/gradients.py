@@ -7,10 +7,10 @@ from typing import Any
 from paddle import Tensor
 
 from .._core.adapting import or_own_method
-from .._core.gradients import gradient_of, run_backward
+from .._core.gradients import gradient_of, run_backward, set_gradient
 from .._core.tensors import is_eager
 
-__all__ = ["backward", "grad", "grad_fn"]
+__all__ = ["backward", "grad", "grad_fn", "set_grad"]
 
 
 @or_own_method
@@ -27,6 +27,11 @@ def backward(
 def grad(owner: Any) -> Any:
     """`owner.grad`."""
     return gradient_of(owner) if is_eager(owner) else owner.grad
+
+
+def set_grad(owner: Any, value: Any) -> None:
+    """`owner.grad = value`."""
+    set_gradient(owner, value) if is_eager(owner) else setattr(owner, "grad", value)
 
 
 def grad_fn(owner: Any) -> Any:

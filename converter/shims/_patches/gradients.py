@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from paddle import Tensor
 
+from .._core.gradients import gradient_of, set_gradient
 from .._core.patching import add
 
 
@@ -15,5 +16,6 @@ def _retain_grad(self: Tensor) -> None:
         self._retains_grad = True
 
 
+add("_grad", property(gradient_of, set_gradient), [Tensor])
 add("retain_grad", _retain_grad, [Tensor])
 add("retains_grad", property(lambda self: hasattr(self, "_retains_grad")), [Tensor])

@@ -1,0 +1,76 @@
+import pytest
+from support.rewriting import RULES, body
+from torch2paddle.project.convert import convert_text
+from torch2paddle.verify import APIBase
+
+MARK = "# TODO(torch2paddle): T101 torch.onnx.export is not converted. Use paddle.onnx.export."
+USE, PLACEHOLDER = "torch.onnx.export", 'shims.unsupported("torch.onnx.export")'
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<mark>\n<use>(a,\n  <use>(b))",
+        "if a:\n\tpass\n<mark>\nelif <use>(b):\n\tpass",
+        "if a:\n\t# own\n\t<mark>\n\tb = 1; <use>(b)",
+        "<mark>\nif a: <use>(b)",
+        "if a: pass\n<mark>\nelse: <use>(b)",
+        "<mark>\na = '''\n'''; <use>(b)",
+        "<mark>\nif a: \\\n  <use>(b)",
+        "<mark>\n@first\ndef f(a=<use>): pass",
+    ],
+)
+def test_the_comment_stands_above_the_statement(code):
+    before = "".join(line for line in code.splitlines(keepends=True) if "<mark>" not in line).replace("<use>", USE)
+    assert body(before) == code.replace("<mark>", MARK).replace("<use>", PLACEHOLDER)
+
+
+def test_quotes_fit_an_f_string():
+    assert body('f"{torch.onnx.export}"').endswith("""f"{shims.unsupported('torch.onnx.export')}\"""")
+
+
+@pytest.mark.parametrize(
+    ("code", "position", "mark"),
+    [
+        ("é = torch.nothing.here(1)", (2, 5), "T101"),
+        ("torch.ones(1).nothing()", (2, 1), "T101"),
+        ("getattr(torch, 'nothing')", (2, 1), "T101"),
+        ("torch.tidy(x, sparse=flag)", (2, 1), "T102"),
+        ("torch.cat(x, size=1)", (2, 1), "T103"),
+        ("import timm.layers, timm.models", (2, 1), "T104"),
+        ("__import__('torch.nn')", (2, 1), "T105"),
+        ("torch.cat = mine", (2, 1), "T106"),
+    ],
+)
+def test_diagnostics(code, position, mark):
+    conversion = convert_text(f"import torch\n{code}\n", RULES, "a.py")
+    assert [(d.path, (d.line, d.column), d.code) for d in conversion.diagnostics] == [("a.py", position, mark)]
+    assert conversion.code.count(f"# TODO(torch2paddle): {mark} ") == 1
+    again = convert_text(conversion.code, RULES)
+    assert (again.code, [d.code for d in again.diagnostics]) == (conversion.code, [mark])
+
+
+def test_a_marked_use_raises_only_when_reached():
+    marked = convert_text(
+        """
+import abc, typing, torch
+class Own(torch.nothing.Base, abc.ABC):
+    field: typing.Optional[torch.nothing.Type] | torch.nothing.Other[int]
+@torch.nothing.decorate
+def first(a=torch.nothing.CONSTANT): pass
+@torch.nothing.configure(1)
+def second(): pass
+def assign(): torch.nothing.flag = True
+result = [isinstance(1, torch.nothing.Type)]
+for reach in (Own, first, second, assign, lambda: torch.nothing.call(1), lambda: bool(torch.nothing.flag)):
+    try:
+        reach()
+    except NotImplementedError as error:
+        result.append(str(error).split()[0])
+""",
+        RULES,
+    ).code
+    names = ["Base", "decorate", "configure", "", "call", "flag"]
+    expected = [False, *(f"torch.nothing.{name}".rstrip(".") for name in names)]
+    program = f"import sys\nresult = {expected}\nif 'paddle' in sys.modules:\n    exec({marked!r})"
+    assert APIBase("marks").run(program)
