@@ -1,0 +1,1 @@
+"""Modules of real projects, run on torch and, converted, on Paddle."""

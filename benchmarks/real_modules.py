@@ -1,0 +1,106 @@
+"""The share of real projects' modules that compute the same once converted.
+
+CHECKOUT is a checkout of jansel/pytorch-jit-paritybench. Half of its projects are used; the other half stays unseen.
+Compared, from the same weights: outputs and gradients in eval mode, outputs and running statistics in train mode,
+and the keys and shapes of the state. The first run also records torch's results, under ~/.cache.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import importlib.metadata
+import os
+import re
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from module_sweep import corpus
+from module_sweep.forking import forked
+from module_sweep.judging import Verdict, judge, references
+from torch2paddle import convert_project
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("checkout", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--peer", action="store_true", help="also measure PaConvert, which must be installed")
+    parser.add_argument("-n", type=int, help="a fixed sample of this many cases (default: all)")
+    parser.add_argument("-k", default="", metavar="PATTERN", help="only cases whose name fits this regular expression")
+    parser.add_argument("--show", type=int, default=25, metavar="N", help="how many kinds of fault to list")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the inputs and outputs here")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
+    return parser.parse_args()
+
+
+def convert_with_torch2paddle(cases: Sequence[corpus.Case], folder: Path) -> list[Path]:
+    """One project of unrelated files, so that the shims are written and imported once."""
+    names = [re.sub(r"\W", "_", f"case_{index}_{case.name}") + ".py" for index, case in enumerate(cases)]
+    (folder / "in").mkdir(parents=True)
+    for name, case in zip(names, cases, strict=True):
+        (folder / "in" / name).write_text(case.source, encoding="utf-8")
+    counts = convert_project(folder / "in", folder / "out").counts
+    total = sum(counts.values())
+    print(f"{total} uses: " + ", ".join(f"{fate} {count / total:.1%}" for fate, count in counts.items()))
+    return [folder / "out" / name for name in names]
+
+
+def convert_with_paconvert(cases: Sequence[corpus.Case], folder: Path, jobs: int) -> list[Path]:
+    scripts = importlib.metadata.entry_points(group="console_scripts", name="paconvert")
+    if not scripts:
+        raise SystemExit("--peer needs `pip install paconvert==3.3.0`")
+    script = next(iter(scripts))
+    folders = [folder / str(index) for index in range(len(cases))]
+    for place, case in zip(folders, cases, strict=True):
+        (place / "in").mkdir(parents=True)
+        (place / "in/case.py").write_text(case.source, encoding="utf-8")
+
+    def convert(place: Path) -> None:
+        sys.argv = ["paconvert", "-i", str(place / "in"), "-o", str(place / "out")]
+        with contextlib.suppress(SystemExit):
+            script.load()()
+
+    forked(script.load, convert, folders, jobs)
+    return [place / "out/case.py" for place in folders]
+
+
+def report(converter: str, verdicts: list[Verdict], show: int) -> None:
+    kinds = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.detail:
+            kinds[verdict.outcome, re.sub(r"\d", "", verdict.detail[:90])].append(verdict)
+    for first, *others in sorted(kinds.values(), key=len, reverse=True)[:show]:
+        print(f"{len(others) + 1:5} {first.outcome:8} {first.case.name}: {first.detail[:200]}")
+    outcomes = Counter(verdict.outcome for verdict in verdicts)
+    counts = {outcome: outcomes[outcome] for outcome in ("same", "flagged", "crash", "wrong")}
+    counts["false alarm"] = sum(verdict.false_alarm for verdict in verdicts)
+    counts["state_dict"] = sum(verdict.same_state for verdict in verdicts)
+    shares = ", ".join(f"{name} {count / len(verdicts):.1%}" for name, count in counts.items())
+    print(f"{converter}, {len(verdicts)} cases: {shares}")
+
+
+def main() -> None:
+    options = parse_arguments()
+    projects = corpus.all_cases(options.checkout)
+    offered = [case for project in filter(corpus.is_open, projects) for case in projects[project]]
+    chosen = corpus.sample([case for case in offered if re.search(options.k, case.name)], options.n)
+    cases = references(chosen, options.jobs)
+    if not cases:
+        raise SystemExit("no case ran on torch")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        programs = convert_with_torch2paddle(list(cases), folder / "torch2paddle")
+        report("torch2paddle", judge(cases, programs, programs[0].parent, options.jobs), options.show)
+        if options.peer:
+            programs = convert_with_paconvert(list(cases), folder / "paconvert", options.jobs)
+            report("PaConvert", judge(cases, programs, None, options.jobs), 0)
+
+
+if __name__ == "__main__":
+    main()
