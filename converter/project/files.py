@@ -1,77 +1,78 @@
-"""Reading and writing files so that their encoding, line ends and mode survive."""
+"""Writing files so that each is there whole or not at all."""
 
 from __future__ import annotations
 
-import io
+import contextlib
+import itertools
 import os
 import shutil
-import tokenize
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import SourceError
 
-SKIPPED_FOLDERS = frozenset({".git", ".hg", ".svn", "__pycache__"})
+TEMPORARY_PREFIX = ".torch2paddle-tmp-"
+MEGABYTE = 1 << 20
+_serial = itertools.count()
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text of a Python file with its line ends as they are, and its encoding. Raises SourceError."""
-    try:
-        encoding, _ = tokenize.detect_encoding(
-            io.BytesIO(data[:4096].replace(b"\r\n", b"\n").replace(b"\r", b"\n")).readline
-        )
-        return data.decode(encoding), encoding
-    except SyntaxError as error:
-        raise SourceError(f"cannot decode: {error.msg}") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise SourceError(f"cannot decode as {error.encoding}: {error.reason}", line) from None
-
-
-def walk(root: Path, skip: Path) -> Iterator[Path]:
-    """Every file, link and empty folder below `root` but for `skip`, relative and sorted. Links are not followed."""
-    pending = [Path()]
-    while pending:
-        folder = pending.pop()
-        try:
-            entries = sorted(os.scandir(root / folder), key=lambda entry: entry.name)
-        except OSError:
-            entries = []
-        if not entries and folder.parts:
-            yield folder
-        folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
-        yield from (folder / entry.name for entry in entries if entry not in folders)
-        pending += [
-            folder / entry.name
-            for entry in reversed(folders)
-            if entry.name not in SKIPPED_FOLDERS and Path(entry.path).resolve() != skip
-        ]
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` at once, or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".torch2paddle-{os.getpid()}.tmp")
-    try:
-        yield temporary
-        os.replace(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
+def read(path: Path, limit: int) -> bytes:
+    """Raises SourceError for a file of more than `limit` bytes."""
+    if (size := path.stat().st_size) > limit:
+        raise SourceError(f"{size / MEGABYTE:.1f} MiB is past the limit of {limit // MEGABYTE} MiB")
+    return path.read_bytes()
 
 
 def write(path: Path, data: bytes, like: Path | None = None) -> None:
-    with _replacing(path) as temporary:
+    """Write with the mode of `like`."""
+    with _temporary_for(path) as temporary:
         temporary.write_bytes(data)
         if like:
             shutil.copymode(like, temporary)
+        os.replace(temporary, path)
 
 
 def copy(source: Path, destination: Path) -> None:
-    if source.is_dir() and not source.is_symlink():
-        os.listdir(source)  # an unreadable folder is an error, not an empty one
-        destination.mkdir(parents=True, exist_ok=True)
-        return
-    with _replacing(destination) as temporary:
-        shutil.copy2(source, temporary, follow_symlinks=False)
+    with _temporary_for(destination) as temporary:
+        shutil.copy2(source, temporary)
+        os.replace(temporary, destination)
+
+
+def link(path: Path, target: str) -> None:
+    with _temporary_for(path) as temporary:
+        temporary.symlink_to(target)
+        os.replace(temporary, path)
+
+
+def stage(path: Path, data: bytes) -> Path:
+    """Put new contents for an existing file safely on the disk beside it, ready for `os.replace`."""
+    with _temporary_for(path) as temporary:
+        with temporary.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        status = path.stat()
+        with contextlib.suppress(OSError, AttributeError):  # only root may give a file away, and only on POSIX
+            os.chown(temporary, status.st_uid, status.st_gid)
+        temporary.chmod(stat.S_IMODE(status.st_mode))
+        return temporary
+
+
+@contextlib.contextmanager
+def _temporary_for(path: Path) -> Iterator[Path]:
+    """A free name beside `path`. Whatever is there is removed if the block fails."""
+    folder = path.parent
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+    temporary = folder / f"{TEMPORARY_PREFIX}{os.getpid()}-{next(_serial)}"
+    try:
+        yield temporary
+    except BaseException:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+        raise
+
+
+def cause_of(error: OSError) -> str:
+    return error.strerror or str(error)

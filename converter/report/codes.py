@@ -1,4 +1,7 @@
-"""The stable codes of diagnostics. T0xx: a file was not converted. T1xx: a place in a file is marked."""
+"""The stable codes of diagnostics. T0xx: a file was not converted. T1xx: a place in a file is marked.
+
+T2xx: something around the code is left to do. docs/diagnostics.md lists them all.
+"""
 
 from enum import Enum
 
@@ -11,6 +14,9 @@ class Code(Enum):
     T001 = "The file cannot be read as Python. It is copied unchanged."
     T002 = "The converter failed on this file. It is copied unchanged."
     T003 = "The file cannot be read or written."
+    T004 = "The output holds a file that was changed by hand, or that the converter did not write. It is kept."
+    T005 = "This link leads to Python code outside the project, which is not converted."
+    T006 = "The file still holds torch code. Only --check and --diff report this."
     T101 = "This API has no conversion. It raises when reached."
     T102 = "An argument of this call has no conversion. The call raises when that argument is used."
     T103 = "The arguments fit no signature that the converter knows for this API."
@@ -18,3 +24,9 @@ class Code(Enum):
     T105 = "torch is imported by a name in a string, which the converter leaves as written."
     T106 = "An attribute of torch is replaced, and converted code does not read the replacement."
     T107 = "Paddle does not track the gradient of a write through a view."
+    T201 = "A dependency on torch, or on its package index, has to be changed by hand."
+    T202 = "A command starts torch's launcher."
+    T203 = "A container image or an install command brings torch."
+    T204 = "A configuration file names something of torch."
+    T205 = "The shims may not get into the wheel of this package."
+    T206 = "A notebook magic holds torch code, which stays as written."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Fate = Literal["native", "shim", "marked"]
 FATES: tuple[Fate, ...] = ("native", "shim", "marked")
@@ -21,9 +21,11 @@ class Diagnostic:
     code: str
     message: str
     api: str = ""
+    cell: tuple[int, int] | None = field(default=None, compare=False)  # in a notebook: the cell, and the line in it
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}: {self.code} {self.message}"
+        within = " (cell {}, line {})".format(*self.cell) if self.cell else ""
+        return f"{self.path}:{self.line}:{self.column}: {self.code} {self.message}{within}"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,20 @@ class Conversion:
     _needs: ShimNeeds | None = field(default=None, repr=False)  # None if the text does not import the shims
 
 
+class Change(NamedTuple):
+    """The bytes of a file before and after."""
+
+    old: bytes
+    new: bytes
+    encoding: str = "utf-8"
+    cells: tuple[str, str] | None = None  # of a notebook: its code before and after
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        """Before and after, as a reader wants to see them."""
+        return self.cells or (self.old.decode(self.encoding, "replace"), self.new.decode(self.encoding, "replace"))
+
+
 @dataclass(frozen=True)
 class FileResult:
     """The outcome for one file; `path` is relative to the project."""
@@ -64,11 +80,13 @@ class FileResult:
     status: Literal["converted", "unchanged", "failed"]
     diagnostics: tuple[Diagnostic, ...] = ()
     uses: tuple[Use, ...] = ()
+    _change: Change | None = field(default=None, repr=False)
+    _needs: ShimNeeds | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class ProjectResult:
-    """The outcome for a project."""
+    """The outcome for a project. `files` are its Python files and notebooks, and others with a change or a problem."""
 
     output: Path
     files: tuple[FileResult, ...]

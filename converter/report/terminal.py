@@ -1,18 +1,62 @@
-"""The plain-text report."""
+"""The plain-text report, the diff and the progress bar."""
 
-from collections import Counter
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
 from typing import TextIO
 
-from .results import ProjectResult
+from .results import FATES, ProjectResult
+from .tables import api_rows, file_counts
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_DIFF_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
-def print_report(result: ProjectResult, stream: TextIO) -> None:
-    for diagnostic in result.diagnostics:
-        print(diagnostic, file=stream)
-    files = Counter(file.status for file in result.files)
-    uses = ", ".join(f"{count} {fate}" for fate, count in result.counts.items())
-    print(
-        f"Files: {files['converted']} converted, {files['unchanged']} unchanged, {files['failed']} failed", file=stream
-    )
-    print(f"Uses of torch: {uses}", file=stream)
-    print(f"Output: {result.output}", file=stream)
+def printable(line: str) -> str:
+    """A file name or a comment must not reach the terminal as an escape sequence."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], line)
+
+
+def summary_lines(result: ProjectResult, is_written: bool) -> Iterator[str]:
+    files = file_counts(result)
+    converted = "converted" if is_written else "to convert"
+    yield f"Files: {files['converted']} {converted}, {files['unchanged']} unchanged, {files['failed']} failed"
+    yield "Uses of torch: " + ", ".join(f"{count} {fate}" for fate, count in result.counts.items())
+
+
+def api_lines(result: ProjectResult, only_marked: bool) -> Iterator[str]:
+    yield "".join(f"{fate:>7}" for fate in FATES) + "  API"
+    for row in api_rows(result):
+        if row.counts["marked"] or not only_marked:
+            yield "".join(f"{row.counts[fate]:7}" for fate in FATES) + f"  {row.api}"
+
+
+def diff_lines(result: ProjectResult) -> Iterator[bytes]:
+    """A unified diff in the files' own bytes, so that `git apply` and `patch -p1` take it in the project's root."""
+    import difflib
+
+    for file in result.files:
+        if change := file._change:
+            name = os.fsencode(file.path.as_posix()) + b"\t" * (" " in str(file.path))
+            old, new = _DIFF_LINE.findall(change.old), _DIFF_LINE.findall(change.new)
+            for line in difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name):
+                yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+
+
+class ProgressBar:
+    """Draws on one line of a terminal, and leaves that line empty at the end."""
+
+    WIDTH = 30
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._drawn = stream, ""
+
+    def __call__(self, done: int, total: int) -> None:
+        filled = self.WIDTH * done // total
+        bar = f"Converting [{'#' * filled:.<{self.WIDTH}}] {100 * done // total}% of {total} files"
+        if bar != self._drawn:
+            self._drawn = bar
+            self._stream.write(f"\r{bar}" if done < total else f"\r{' ' * len(bar)}\r")
+            self._stream.flush()

@@ -1,0 +1,83 @@
+"""Turning the requirements on torch and torchvision into one on Paddle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from pathlib import PurePath
+
+from ..analysis.skipping import SKIP_FILE, SKIP_LINE
+from ..analysis.source import Source
+from ..report.codes import Code
+from ..report.results import Diagnostic
+from . import manifests
+from .manifests.listing import Item, Listing
+from .manifests.requirement import marker_of, package_of
+
+Edit = tuple[int, Callable[[str], str]]  # where it applies, and what it makes of the text
+
+_CUDA_BUILD = re.compile(r"\+cu\d|/cu\d|cuda|-gpu")
+_FOR_GPU = "This was a CUDA build. For a GPU, install `paddlepaddle-gpu` from Paddle's own index in place of {}."
+_FOR_HASHES = "The hashes were torch's. Compile this file again, so that it has those of {}."
+_BY_HAND = "This still refers to torch. Remove it, or require {} instead."
+_LEFT_OVER = re.compile(
+    r"""(?:^|(?<=\r))[ \t]*"?torch(?:vision)?"?[ \t]*=(?!=)"""  # a key in TOML
+    r"""|["']torch(?:vision)? ?[<>=~!]=?"""  # a requirement that code puts together
+    r"""|/torch(?:vision)?-\d[^\s"']*\.whl|#egg=torch(?:vision)?(?![\w-])"""
+    r"""|(?<![\w-])(?:-i|--index-url)[ =]\S*download\.pytorch\.org""",  # pip would look for Paddle there
+    re.MULTILINE,
+)
+
+
+def convert_dependencies(
+    text: str, path: PurePath, shown: str, requirement: str, packages: Collection[str]
+) -> tuple[str, list[Diagnostic]]:
+    """`packages` are those that are converted. Raises SourceError."""
+    if SKIP_FILE.search(text):
+        return text, []
+    source = Source(text)
+    edits: list[Edit] = []
+    found: list[Item] = []
+    problems: dict[int, str] = {}
+    for listing in manifests.listings(path, text):
+        if listing.role == "requirements":
+            items = [i for i in listing.items if package_of(i.value) in packages and not _is_skipped(source, i.end)]
+            edits += _edits(listing, items, requirement)
+            found += items
+    for pattern, advice in (
+        (_CUDA_BUILD, "" if "gpu" in requirement else _FOR_GPU),
+        (re.compile("--hash"), _FOR_HASHES),
+    ):
+        if advice and (first := next((item for item in found if pattern.search(item.value)), None)):
+            problems[first.start] = advice
+    for match in _LEFT_OVER.finditer(text) if manifests.format_of(path) != "conda" or found else ():
+        is_comment = "#" in text[source.line_start(match.start()) : match.start()]
+        is_changed = any(item.start < match.end() <= item.end for item in found)
+        if not (is_comment or is_changed or _is_skipped(source, match.start())):
+            problems[match.start()] = _BY_HAND
+    for _, edit in sorted(edits, key=lambda edit: -edit[0]):
+        text = edit(text)
+    return text, [
+        Diagnostic(
+            shown, source.line_of(at), at - source.line_start(at) + 1, Code.T201.name, advice.format(requirement)
+        )
+        for at, advice in sorted(problems.items())
+    ]
+
+
+def _edits(listing: Listing, items: list[Item], requirement: str) -> Iterator[Edit]:
+    if not any(package_of(item.value) == "paddle" for item in listing.items):
+        if items:
+            markers = {marker_of(item.value) for item in items}
+            marker = markers.pop() if len(markers) == 1 else ""
+            value = f"{requirement}; {marker}" if marker else requirement
+            yield items[0].start, partial(listing.replaced, item=items[0], value=value)
+            items = items[1:]
+        elif listing.needs_paddle:
+            yield listing.items[0].start, partial(listing.with_more, item=listing.items[0], values=[requirement])
+    yield from ((item.start, partial(listing.without, item=item)) for item in items)
+
+
+def _is_skipped(source: Source, offset: int) -> bool:
+    return bool(SKIP_LINE.search(source.text, offset, source.line_end(offset)[0]))

@@ -1,0 +1,162 @@
+"""What becomes of each file of a project. Nothing is written here, and no fault of one file gets past it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+from typing import Literal
+
+from ..analysis.modules import Modules, Summary
+from ..analysis.skipping import is_file_skipped
+from ..errors import SourceError
+from ..report.codes import Code
+from ..report.results import Change, Diagnostic, FileResult
+from ..rules.ruleset import RuleSet
+from . import files, manifests, notices
+from .decoding import Decoded, decode_python, decode_text
+from .python import check_output, convert_module, parse_module, summarise
+from .tree import SHIMS, Tree
+
+Form = Literal["python", "notebook", "text"]
+SIZE_LIMITS: dict[Form, int] = {
+    "python": 8 * files.MEGABYTE,
+    "notebook": 128 * files.MEGABYTE,
+    "text": files.MEGABYTE,
+}
+# A tree is about a hundred times the size of its text: past this much text, a file is parsed again instead.
+KEPT_CHARACTERS = 1_500_000
+_PYTHON_SCRIPT = re.compile(rb"#![^\r\n]*python")
+
+
+def form_of(root: Path, path: Path) -> Form | None:
+    """None for a file that is only copied."""
+    if SHIMS in path.parts or path.stem in (SHIMS, f"_{SHIMS}"):
+        return None
+    if path.suffix in (".py", ".pyi", ".pyw"):
+        return "python"
+    if path.suffix == ".ipynb":
+        return "notebook"
+    if manifests.format_of(path) or notices.is_scanned(path):
+        return "text"
+    return "python" if not path.suffix and _has_python_shebang(root / path) else None
+
+
+def _has_python_shebang(path: Path) -> bool:
+    try:
+        with path.open("rb") as stream:
+            return bool(_PYTHON_SCRIPT.match(stream.read(200)))
+    except OSError:
+        return False  # copying it will say why
+
+
+def module_path(path: PurePath) -> PurePath:
+    """A file's place among the modules. What Python cannot import gets a name that no import leads to."""
+    return path if path.suffix == ".py" else path.with_name(f"{path.name}-.py")
+
+
+def failure(tree: Tree, path: Path, code: Code, message: str, line: int = 1, column: int = 1) -> FileResult:
+    return FileResult(path, "failed", (Diagnostic(tree.shown(path), line, column, code.name, message),))
+
+
+@dataclass
+class Documents:
+    """The files of a tree that can hold torch, by form."""
+
+    tree: Tree
+    forms: dict[Path, Form]
+    rules: RuleSet
+    paddle_requirement: str
+    modules: Modules | None = None  # once every file is summarised
+    _trees: dict[Path, ast.Module] = field(default_factory=dict)
+    _kept: int = 0
+
+    def summary(self, path: Path) -> tuple[Summary, bool] | None:
+        """Also whether the file asks to be skipped. None if it cannot be read, which `result` reports."""
+        try:
+            code = self.code(path)
+            tree = parse_module(code)
+            summary = summarise(code, tree)
+        except Exception:
+            return None
+        self._kept += len(code)
+        if self._kept < KEPT_CHARACTERS:
+            self._trees[path] = tree
+        summary.is_script |= path.suffix not in (".py", ".pyi")
+        return summary, is_file_skipped(code)
+
+    def code(self, path: Path) -> str:
+        """The Python of a module or a notebook. Raises OSError and SourceError."""
+        text = self._read(path).text
+        if self.forms[path] == "python":
+            return text
+        from .notebooks import Notebook
+
+        return Notebook(text, "").code
+
+    def result(self, path: Path) -> FileResult | None:
+        """None for a text file about which there is nothing to say."""
+        convert = {"python": self._python, "notebook": self._notebook, "text": self._text}[self.forms[path]]
+        try:
+            return convert(path)
+        except OSError as error:
+            return failure(self.tree, path, Code.T003, f"cannot read: {files.cause_of(error)}")
+        except SourceError as error:
+            return failure(self.tree, path, Code.T001, f"{error.cause}; left unchanged", error.line, error.column)
+        except Exception as error:
+            return failure(self.tree, path, Code.T002, f"internal error, {error!r}; left unchanged")
+
+    def _read(self, path: Path) -> Decoded:
+        data = files.read(self.tree.root / path, SIZE_LIMITS[self.forms[path]])
+        return decode_python(data) if self.forms[path] == "python" else decode_text(data)
+
+    def _python(self, path: Path) -> FileResult:
+        assert self.modules
+        source, file = self._read(path), module_path(path)
+        if is_file_skipped(source.text):
+            return FileResult(path, "unchanged")
+        tree = self._trees.pop(path, None) if file in self.modules.summaries else parse_module(source.text)
+        conversion = convert_module(source.text, tree, self.modules, file, self.tree.shown(path))
+        code, more = self._with_dependencies(path, conversion.code)
+        if code != source.text:
+            check_output(source.text, code)
+        result = _result(path, source.changed_to(code), [*conversion.diagnostics, *more])
+        return replace(result, uses=conversion.uses, _needs=conversion._needs)
+
+    def _notebook(self, path: Path) -> FileResult:
+        from .notebooks import Notebook
+
+        assert self.modules
+        source, shown = self._read(path), self.tree.shown(path)
+        notebook = Notebook(source.text, shown)
+        of_code = convert_module(notebook.code, self._trees.pop(path, None), self.modules, module_path(path), shown)
+        conversion, cells = notebook.with_code(of_code)
+        change = source.changed_to(conversion.code)
+        result = _result(path, change and change._replace(cells=cells), list(conversion.diagnostics))
+        return replace(result, uses=conversion.uses, _needs=conversion._needs)
+
+    def _text(self, path: Path) -> FileResult | None:
+        if (self.tree.root / path).stat().st_size > SIZE_LIMITS["text"]:
+            return None  # data, not a script or a configuration
+        source = self._read(path)
+        if "torch" not in source.text.lower():
+            return None
+        text, diagnostics = self._with_dependencies(path, source.text)
+        needs = None
+        if notices.is_scanned(path):
+            found, needs = notices.find_notices(source.text, path, self.tree.shown(path), self.rules)
+            diagnostics += found
+        result = replace(_result(path, source.changed_to(text), diagnostics), _needs=needs)
+        return result if result._change or diagnostics else None
+
+    def _with_dependencies(self, path: Path, text: str) -> tuple[str, list[Diagnostic]]:
+        if not manifests.format_of(path) or "torch" not in text.lower():
+            return text, []
+        from .dependencies import convert_dependencies
+
+        return convert_dependencies(text, path, self.tree.shown(path), self.paddle_requirement, self.rules.roots)
+
+
+def _result(path: Path, change: Change | None, diagnostics: list[Diagnostic]) -> FileResult:
+    return FileResult(path, "converted" if change else "unchanged", tuple(sorted(diagnostics)), _change=change)

@@ -1,0 +1,80 @@
+"""Converting the text of one Python module, and making sure that the result is Python."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import warnings
+from dataclasses import replace
+from pathlib import PurePath
+
+from ..analysis.modules import Modules, Summary
+from ..analysis.skipping import is_file_skipped, skipped_lines
+from ..analysis.source import LINE_END, parse
+from ..errors import SourceError
+from ..report.results import Conversion
+from ..rewrite.engine import rewrite_module
+from ..rewrite.ledger import earlier_marks
+from ..rules.ruleset import RuleSet
+
+_SIGNS_OF_PYTHON_2 = ("Missing parentheses in call", "leading zeros in decimal", "multiple exception types")
+
+
+def convert_text(code: str, rules: RuleSet, path: str = "<string>") -> Conversion:
+    """Convert a module that stands alone. Raises SourceError."""
+    text, file = code.removeprefix("\ufeff"), PurePath("__main__.py")
+    if is_file_skipped(text):
+        return Conversion(code)
+    try:
+        tree = parse_module(text)
+        result = convert_module(text, tree, Modules({file: summarise(text, tree)}, rules), file, path)
+    except SourceError as error:
+        raise SourceError(error.cause, error.line, error.column, path) from None
+    return replace(result, code=code[: len(code) - len(text)] + result.code)
+
+
+def parse_module(text: str) -> ast.Module:
+    """Raises SourceError, with the likely reason why this Python refuses the text."""
+    try:
+        tree: ast.Module = parse(text)
+    except SourceError as error:
+        if not error.cause.startswith("syntax error"):
+            raise
+        if any(sign in error.cause for sign in _SIGNS_OF_PYTHON_2):
+            hint = "this looks like Python 2"
+        else:
+            hint = "read as Python {}.{}; newer syntax needs torch2paddle on a newer Python".format(*sys.version_info)
+        raise SourceError(f"{error.cause} ({hint})", error.line, error.column) from None
+    return tree
+
+
+def summarise(text: str, tree: ast.Module) -> Summary:
+    return Summary.of(tree, skipped_lines(text))
+
+
+def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: PurePath, shown: str) -> Conversion:
+    """`tree` spares parsing the text again. Raises SourceError."""
+    if not modules.handles_tensors(file):
+        return Conversion(text, tuple(earlier_marks(text, shown)))
+    try:
+        return rewrite_module(text, tree or parse(text), modules, file, shown)
+    except RecursionError:
+        raise SourceError("nested too deeply to convert") from None
+
+
+def check_output(original: str, converted: str) -> None:
+    """Raises SourceError if the fault was in the original, and AssertionError if it is the converter's."""
+    if fault := _compile_fault(converted):
+        raise _compile_fault(original) or AssertionError(f"line {fault.line} of the output has a {fault.cause}")
+
+
+def _compile_fault(text: str) -> SourceError | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(LINE_END.sub("\n", text) if "\r" in text else text, "<output>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return SourceError(f"syntax error: {error.msg}", error.lineno or 1, error.offset or 1)
+    except (RecursionError, MemoryError):
+        return SourceError("nesting too deep for Python's compiler")
+    return None

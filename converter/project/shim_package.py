@@ -1,0 +1,50 @@
+"""The files of `paddle_shims` that a conversion needs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ..report.results import ShimNeeds
+from ..rules.adapters import adapter_file, adapter_source
+from ..rules.model import TENSOR
+from ..rules.ruleset import RuleSet
+from . import files
+from .tree import SHIMS
+
+SOURCES = Path(__file__).resolve().parents[1] / "shims"
+OPTIONAL_PACKAGES = frozenset({"vision", "distributions"})
+
+
+def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]:
+    """The files of the package, relative to it."""
+    mirrored = {rules.mirror(namespace).split(".")[1] for namespace in needs.adapters if "." in rules.mirror(namespace)}
+    left_out = OPTIONAL_PACKAGES - needs.packages - mirrored
+    for source in sorted(SOURCES.rglob("*.py")):
+        path = source.relative_to(SOURCES)
+        if path.parts[0] not in left_out:
+            yield path, source.read_bytes()
+    for namespace in sorted(_with_dependencies(rules, needs.adapters)):
+        yield Path("_signatures", adapter_file(rules, namespace)), adapter_source(rules, namespace).encode()
+
+
+def _with_dependencies(rules: RuleSet, namespaces: Collection[str]) -> set[str]:
+    """An alias leads to the namespace of its rule, and a generated namespace is reached through its parents."""
+    wanted = {rules.namespace(name) or name for name in namespaces}
+    if wanted:
+        aliased = (name for alias, name in rules.spellings() if alias != name and alias.rpartition(".")[0] in wanted)
+        owners = {name.rpartition(".")[0] for name in aliased}
+        wanted |= {owner if owner == TENSOR else rules.namespace(owner) or "" for owner in owners} - {""}
+    parents = {parent for parent in rules.namespaces for name in wanted if name.startswith(f"{parent}.")}
+    return wanted | {parent for parent in parents if not _is_written(rules.mirror(parent))}
+
+
+def _is_written(mirror: str) -> bool:
+    path = SOURCES.joinpath(*mirror.split(".")[1:])
+    return path.is_dir() or path.with_suffix(".py").is_file()
+
+
+def write_shims(folder: Path, rules: RuleSet, needs: ShimNeeds) -> None:
+    """Write or refresh the package in a folder. Files of an earlier run are never removed."""
+    for path, data in shim_files(rules, needs):
+        files.write(folder / SHIMS / path, data)

@@ -1,0 +1,103 @@
+"""The report for people: one HTML page that runs no script and loads nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from ..version import __version__
+from . import side_by_side
+from .results import FATES, Diagnostic, FileResult, ProjectResult
+from .tables import Task, api_rows, file_counts, tasks
+
+STYLE = Path(__file__).with_name("page.css")
+_PLACES_SHOWN = 4
+_OPEN_FILES = 3
+_FATE_LABELS = {"native": "plain Paddle", "shim": "through a shim", "marked": "marked"}
+
+
+def html_report(result: ProjectResult) -> str:
+    changed = [file for file in result.files if file._change]
+    anchors = {d.path: f"file-{index}" for index, file in enumerate(changed) for d in file.diagnostics}
+    return "\n".join(
+        [
+            '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
+            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>torch2paddle report</title>\n<style>\n{STYLE.read_text(encoding='utf-8')}</style>\n<main>",
+            *_totals(result),
+            *_tasks(result, anchors),
+            *_changes(changed),
+            *_apis(result),
+            f"<footer>torch2paddle {__version__}</footer>\n</main>\n</html>\n",
+        ]
+    )
+
+
+def _totals(result: ProjectResult) -> Iterator[str]:
+    left = len(result.diagnostics)
+    verdict = "Nothing is left to do by hand" if result.ok else f"{_counted(left, 'place')} left to do by hand"
+    files = ", ".join(f"{count} {status}" for status, count in file_counts(result).items())
+    yield f'<h1>{verdict}</h1>\n<p class="quiet">PyTorch to Paddle: {escape(str(result.output))}. Files: {files}.</p>'
+    yield '<div class="bar">'
+    yield from (f'<span class="{fate}" style="flex: {count}"></span>' for fate, count in result.counts.items() if count)
+    yield '</div>\n<ul class="legend">'
+    yield from (f'<li><i class="{f}"></i><b>{count}</b> {_FATE_LABELS[f]}</li>' for f, count in result.counts.items())
+    yield "</ul>"
+
+
+def _tasks(result: ProjectResult, anchors: dict[str, str]) -> Iterator[str]:
+    if result.ok:
+        return
+    names = {diagnostic.path: file.path.as_posix() for file in result.files for diagnostic in file.diagnostics}
+    yield '<h2>Left by hand</h2>\n<table class="list">\n<tr><th>Code</th><th>What to do</th><th>Where</th></tr>'
+    for task in tasks(result):
+        yield f'<tr><td class="code">{escape(task.code)}</td>'
+        yield f"<td><b>{escape(task.subject)}</b><br>{_prose(task.advice)}</td>"
+        yield f'<td class="places">{_places(task, names, anchors)}</td></tr>'
+    yield "</table>"
+
+
+def _places(task: Task, names: dict[str, str], anchors: dict[str, str]) -> str:
+    def place(diagnostic: Diagnostic) -> str:
+        where = ", cell {}, line {}".format(*diagnostic.cell) if diagnostic.cell else f":{diagnostic.line}"
+        text = escape(names[diagnostic.path] + where)
+        return f'<a href="#{anchors[diagnostic.path]}">{text}</a>' if diagnostic.path in anchors else text
+
+    places = list(dict.fromkeys(map(place, task.places)))
+    shown, rest = "<br>".join(places[:_PLACES_SHOWN]), places[_PLACES_SHOWN:]
+    return f"{shown}<details><summary>{len(rest)} more</summary>{'<br>'.join(rest)}</details>" if rest else shown
+
+
+def _changes(changed: list[FileResult]) -> Iterator[str]:
+    if changed:
+        yield "<h2>Changes</h2>"
+    for index, file in enumerate(changed):
+        assert file._change
+        counts = ", ".join(f"{n} {fate}" for fate in FATES if (n := sum(use.fate == fate for use in file.uses)))
+        yield f'<details class="file"{" open" * (index < _OPEN_FILES)}>'
+        yield f'<summary>{escape(file.path.as_posix())}<span class="quiet">{counts}</span></summary>'
+        yield f'<table class="diff" id="file-{index}"><col class="number"><col><col class="number"><col>'
+        yield from side_by_side.rows(*file._change.texts)
+        yield "</table>\n</details>"
+
+
+def _apis(result: ProjectResult) -> Iterator[str]:
+    if not (rows := api_rows(result)):
+        return
+    headings = "".join(f'<th class="count">{fate.capitalize()}</th>' for fate in FATES)
+    yield f'<h2>APIs in use</h2>\n<table class="list">\n<tr><th>API</th>{headings}<th>Known limits</th></tr>'
+    for row in rows:
+        counts = "".join(f'<td class="count">{row.counts[fate] or ""}</td>' for fate in FATES)
+        yield f'<tr><td class="code">{escape(row.api)}</td>{counts}<td>{_prose(row.limits or "")}</td></tr>'
+    yield "</table>"
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
