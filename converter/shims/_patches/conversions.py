@@ -16,6 +16,7 @@ from .._core.patching import add, original, rescue
 from .._core.tensors import is_eager, is_tensor
 from .._core.writing import write
 from .._ops import conversions
+from ._in_place import rescue_in_place
 
 _TAKE_A_MEMORY_FORMAT = "clone contiguous cpu float double half bfloat16 cfloat cdouble long int short char byte bool"
 
@@ -63,8 +64,8 @@ rescue("to", conversions.to)
 rescue("cuda", _cuda)
 rescue("numpy", _numpy, [Tensor])
 rescue("pin_memory", lambda self, device=None: pinned(self) if not paddle.is_compiled_with_cuda() else self, [Tensor])
-rescue("fill_", _fill)
-rescue("zero_", lambda self: _fill(self, 0))
+rescue_in_place("fill_", _fill)
+rescue_in_place("zero_", lambda self: _fill(self, 0))
 add("nelement", conversions.numel)
 for _name in ("is_nonzero", "is_same_size", "is_signed"):
     add(_name, getattr(conversions, _name))

@@ -13,6 +13,7 @@ from .._core.adapting import renamed
 from .._core.patching import add, guard, rescue
 from .._ops import joining, shapes
 from .._ops.conversions import become
+from ._in_place import rescue_in_place
 from ._sizes import rescue_sized
 
 _TORCH_KEYWORDS = {"x": "input", "axis": "dim", "start_axis": "start_dim", "stop_axis": "end_dim"}
@@ -74,7 +75,9 @@ rescue("expand_as", lambda self, other: shapes.expand(self, _shape_of(other)))
 rescue("repeat", shapes.repeat)
 rescue_sized("swapaxes", _swapaxes, 1, [Tensor])
 rescue_sized("swapdims", shapes.transpose, 1, [Tensor])
-rescue("unsqueeze_", lambda self, *args, **kwargs: become(self, shapes.unsqueeze(self, *args, **kwargs)))
+rescue_in_place("squeeze_", shapes.squeeze_)
+rescue_in_place("t_", lambda self: become(self, self.t()))
+rescue_in_place("unsqueeze_", lambda self, *args, **kwargs: become(self, shapes.unsqueeze(self, *args, **kwargs)))
 add("reshape_as", _reshape_as)
 add("swapaxes_", lambda self, axis0, axis1: shapes.transpose_(self, axis0, axis1))
 add("swapdims_", shapes.transpose_)

@@ -1,0 +1,33 @@
+from support.cases import case, function_and_method, table
+from support.families import EVERY, on_dtypes
+
+test_gathering = table(
+    *function_and_method("gather", "floats(3, 4)", "1, ints(2, 5, high=4)"),
+    case("torch.gather", "torch.gather(floats(3, 4).t(), -2, ints(2, 3, high=4).t()[:2], sparse_grad=False)"),
+    case("torch.gather", "torch.gather(floats(3, 4), 1, ints(3, 1, high=4).expand(3, 2))"),
+    case("torch.gather", "torch.gather(floats(3, 4), 1, ints(1, 2, high=4))"),
+    case("torch.Tensor.gather", "floats().gather(0, array(0)), floats(3).gather(0, ints(0))"),
+    case("torch.Tensor.gather", "floats(3).gather(np.int64(0), ints(2, high=3))"),
+    case("torch.Tensor.gather", "floats(3).gather(0, array([3]))", expect_error=True),
+    on_dtypes("torch.Tensor.gather", "x.gather(1, array([[2], [0]]))", EVERY),
+    *function_and_method("index_select", "floats(3, 4)", "1, array([3, 0, 3])"),
+    case("torch.index_select", "torch.index_select(floats(3, 4).t(), -1, array(1))"),
+    case("torch.index_select", "torch.index_select(floats(3, 4), 0, ints(0))"),
+    case("torch.index_select", "torch.index_select(floats(3), 0, array([3]))", expect_error=True),
+    on_dtypes("torch.Tensor.index_select", "x.index_select(1, array([2, 0], 'int32'))", EVERY),
+    *function_and_method("take", "floats(3, 4).t()", "array([[0, -1], [5, 5]])"),
+    case("torch.take", "torch.take(floats(3), array([3]))", expect_error=True),
+    on_dtypes("torch.Tensor.take", "x.take(array([5, 0]))", EVERY),
+    *function_and_method("take_along_dim", "floats(3, 4)", "ints(1, 2, high=4), 1"),
+    *function_and_method("masked_select", "floats(3, 4)", "bools(4)"),
+    case("torch.masked_select", "torch.masked_select(floats(3), array([[True], [False], [True]]))"),
+    case("torch.masked_select", "x = floats(3); torch.masked_select(x, x > 9)"),
+    on_dtypes("torch.Tensor.masked_select", "x.masked_select(x > 0)", EVERY),
+    *function_and_method("nonzero", "ints(3, 4, high=2)"),
+    *function_and_method("nonzero", "bools(3, 4)", "as_tuple=True", skip_forms=["out=", "out= resized"]),
+    case("torch.nonzero", "torch.nonzero(floats(3)), torch.nonzero(array(1.0)), torch.nonzero(ints(2, 2, high=1))"),
+    on_dtypes("torch.Tensor.nonzero", "x.nonzero()", EVERY),
+    *function_and_method("argwhere", "ints(3, 4, high=2)"),
+    *function_and_method("nonzero_static", "array([[0, 2], [3, 0]])", "size=3, fill_value=-7"),
+    case("torch.unravel_index", "torch.unravel_index(array([[1, 23], [7, 0]]), (2, 3, 4))"),
+)
