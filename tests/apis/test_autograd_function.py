@@ -95,6 +95,11 @@ test_api = table(
         f"{CONTEXT}.set_materialize_grads", MIXED_OUTPUTS, "Op.apply(floats(4))[0]", skip_forms=["defaults omitted"]
     ),
     function("torch.autograd.Function", UNUSED_OUTPUT, "Op.apply(floats(4))[1]"),
+    function(
+        "torch.autograd.Function",
+        PRODUCT,
+        "a, b = floats(3), floats(3)\ntorch.autograd.grad(Op.apply(a, 2.0, b).sum(), a, create_graph=True)",
+    ),
     function(f"{CONTEXT}.mark_dirty", DIRTY, "x = floats(2)\ny = Op.apply(x)\nx, y, x is y"),
     function(
         "torch.autograd.function.InplaceFunction",

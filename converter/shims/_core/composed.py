@@ -34,6 +34,7 @@ def _switching(own: Function, composed: Function) -> Function:
     def call(*args: Any, **kwargs: Any) -> Any:
         values = (*args, *kwargs.values())
         if is_on() and is_tracked(*values) and any(map(is_eager, values)) and not _inside[0]:
+            kwargs.pop("name", None)
             return composed(functools.partial(_call_own, own), *args, **renamed(kwargs, _PADDLE_NAMES))
         return own(*args, **kwargs)
 
@@ -158,10 +159,63 @@ def _norm(own: Function, x: Tensor, p: Any = None, axis: Any = None, keepdim: bo
     return paddle.where(total > 0, total, paddle.ones_like(total)) ** (1 / order) * (total > 0).astype(x.dtype)
 
 
-def _gelu(own: Function, x: Tensor, approximate: Any = False) -> Tensor:
+def _gelu(own: Function, x: Tensor, approximate: Any = False, name: object = None) -> Tensor:
     if approximate in (True, "tanh"):
         return 0.5 * x * (1 + paddle.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
     return 0.5 * x * (1 + paddle.erf(x / math.sqrt(2)))
+
+
+def _normalize(own: Function, x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, **named: Any) -> Tensor:
+    return x / paddle.norm(x, p, axis, True).clip(min=named.get("eps", epsilon))
+
+
+def _batch_norm(own: Function, x: Tensor, mean: Tensor, variance: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    if kwargs.get("training") is not False or len(args) != 2:
+        return own(x, mean, variance, *args, **kwargs)
+    scale = paddle.rsqrt(variance + kwargs.get("epsilon", 1e-5))
+    return _affine((x - _per_channel(mean, x)) * _per_channel(scale, x), *args)
+
+
+def _subscript(own: Function, x: Tensor, index: Any) -> Tensor:
+    parts = index if isinstance(index, tuple) else (index,)
+    is_plain = all(part is ... or part is None or type(part) is int or getattr(part, "step", 0) is None for part in parts)
+    return own(x, index) if is_plain else _linear(lambda operand: own(operand, index).clone(), x)
+
+
+def _product_added(own: Function, x: Tensor, left: Tensor, right: Tensor, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    return beta * x + alpha * paddle.matmul(left, right)
+
+
+def _prod(own: Function, x: Tensor, axis: Any = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
+    if dtype is not None or isinstance(axis, list | tuple) or 0 in x.shape:
+        return own(x, axis, keepdim, dtype)
+    product = functools.reduce(paddle.multiply, x.reshape([-1, 1]).unbind() if axis is None else x.split(x.shape[axis], axis))
+    return product.reshape(own(x.detach(), axis, keepdim).shape)
+
+
+def _atan2(own: Function, y: Tensor, x: Tensor) -> Tensor:
+    """The angle of the point itself, plus the angle by which it moves."""
+    fixed_y, fixed_x = y.detach(), x.detach()
+    return own(fixed_y, fixed_x) + paddle.atan((y * fixed_x - x * fixed_y) / (x * fixed_x + y * fixed_y))
+
+
+def _power(own: Function, x: Any, y: Any) -> Tensor:
+    if not is_tracked(y):
+        return own(x, y) if not is_eager(y) else _WithSlope.apply(lambda base: own(base, y), lambda base: y * base ** (y - 1), x + 0 * y)
+    return paddle.exp(y * (paddle.log(x) if is_eager(x) else math.log(x)))
+
+
+def _binary_cross_entropy(own: Function, x: Tensor, label: Tensor, weight: Any = None, reduction: str = "mean") -> Tensor:
+    losses = -(label * _floored_log(x) + (1 - label) * _floored_log(1 - x))
+    return _reduced(losses if weight is None else losses * weight, reduction)
+
+
+def _floored_log(x: Tensor) -> Tensor:
+    return paddle.where(x > 0, paddle.log(paddle.where(x > 0, x, paddle.ones_like(x))), paddle.full_like(x, -100))
+
+
+def _reduced(losses: Tensor, reduction: str) -> Tensor:
+    return losses if reduction == "none" else getattr(losses, reduction)()
 
 
 class _WithSlope(paddle.autograd.PyLayer):
@@ -206,11 +260,11 @@ _FORMULAS: dict[str, Function] = {
 }
 
 
-def _formula(formula: Function, own: Function, *args: Any, name: object = None, **kwargs: Any) -> Tensor:
-    return formula(*args, **kwargs)
+def _formula(formula: Function, own: Function, *args: Any, **kwargs: Any) -> Tensor:
+    return formula(*args[: formula.__code__.co_argcount], **kwargs)  # Paddle's layers also pass a name
 
 
-def _sloped(slope: Function, own: Function, x: Tensor) -> Tensor:
+def _sloped(slope: Function, own: Function, x: Tensor, name: object = None) -> Tensor:
     return _WithSlope.apply(own, slope, x)
 
 
@@ -221,7 +275,15 @@ for _name, _function in _FORMULAS.items():
 _stand_in(
     "flatten cumsum roll tril triu interpolate pixel_shuffle pixel_unshuffle avg_pool3d adaptive_avg_pool3d", _linear
 )
-_stand_in("unfold fold", _linear, [F])
+_stand_in("diagonal trace", lambda own, x, *args, **kwargs: _linear(lambda y: own(y, *args, **kwargs).clone(), x))
+_stand_in("unfold fold nll_loss", _linear, [F])
+_stand_in("addmm baddbmm", _product_added)
+_stand_in("prod", _prod)
+_stand_in("atan2", _atan2)
+_stand_in("pow __pow__", _power)
+_stand_in("__rpow__", lambda own, y, x: _power(own, x, y), [Tensor])
+_stand_in("binary_cross_entropy", _binary_cross_entropy, [F])
+_stand_in("l1_loss", lambda own, x, label, reduction="mean", name=None: _reduced((x - label).abs(), reduction), [F])
 _stand_in("conv1d conv2d conv3d conv1d_transpose conv2d_transpose conv3d_transpose", _convolution, [F])
 _stand_in("einsum", lambda own, equation, *operands: multilinear(functools.partial(own, equation), *operands), [paddle])
 _stand_in(
@@ -239,3 +301,6 @@ _stand_in("max min amax amin", _extreme)
 _stand_in("topk", _topk)
 _stand_in("norm vector_norm", _norm)
 _stand_in("gelu", _gelu)
+_stand_in("normalize", _normalize, [F])
+_stand_in("batch_norm", _batch_norm, [F])
+_stand_in("__getitem__", _subscript, [Tensor])

@@ -13,6 +13,9 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .tensors import is_tracked
+from .writing import unversioned
+
 
 class _Form:
     def __init__(self, operator: Callable[..., Tensor], operands: Sequence[Tensor]) -> None:
@@ -27,27 +30,36 @@ class _Form:
         with paddle.enable_grad():
             probe = paddle.zeros(*self.layouts[slot]).requires_grad_()
             operands.insert(slot, probe)
-            return paddle.grad(self.operator(*operands), probe, cotangent)[0].detach()
+            # `paddle.grad` cannot run inside another `paddle.grad`.
+            paddle.autograd.backward(self.operator(*operands), cotangent)
+        return unversioned(probe.grad)
 
 
 class _Derivative(paddle.autograd.PyLayer):
-    @staticmethod
-    def forward(ctx: Any, form: _Form, slot: int, *others: Tensor) -> Tensor:
-        ctx.form, ctx.slot, ctx.needed = form, slot, [not tensor.stop_gradient for tensor in others]
-        ctx.save_for_backward(*others)
-        return form.derivative(slot, others)
+    """The tracked tensors come as one list: of separate ones, `paddle.grad` refuses gradients that it does not need."""
 
     @staticmethod
-    def backward(ctx: Any, cotangent: Tensor) -> tuple[Tensor | None, ...]:
+    def forward(ctx: Any, form: _Form, slot: int, others: dict[int, Tensor], tracked: list[Tensor]) -> Tensor:
+        ctx.form, ctx.slot = form, slot
+        ctx.needed = [position for position, tensor in others.items() if not tensor.stop_gradient]
+        ctx.save_for_backward(*others.values())
+        return form.derivative(slot, list(others.values()))
+
+    @staticmethod
+    def backward(ctx: Any, cotangent: Tensor) -> tuple[list[Tensor]]:
         slots = list(ctx.saved_tensor())
         slots.insert(ctx.slot, cotangent)
-        others = (slot for slot in range(len(slots)) if slot != ctx.slot)
-        return tuple(
-            _Derivative.apply(ctx.form, slot, *slots[:slot], *slots[slot + 1 :]) if needed else None
-            for slot, needed in zip(others, ctx.needed, strict=True)
-        )
+        return ([_derivative(ctx.form, slot, dict(enumerate(slots))) for slot in ctx.needed],)
+
+
+def _derivative(form: _Form, slot: int, slots: dict[int, Tensor]) -> Tensor:
+    others = {position: tensor for position, tensor in slots.items() if position != slot}
+    if tracked := [tensor for tensor in others.values() if is_tracked(tensor)]:
+        return _Derivative.apply(form, slot, others, tracked)
+    with paddle.no_grad():
+        return form.derivative(slot, list(others.values()))
 
 
 def multilinear(operator: Callable[..., Tensor], *operands: Tensor) -> Tensor:
     """`operator(*operands)`, differentiable any number of times."""
-    return _Derivative.apply(_Form(operator, operands), len(operands), *operands)
+    return _derivative(_Form(operator, operands), len(operands), dict(enumerate(operands)))

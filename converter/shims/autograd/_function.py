@@ -104,7 +104,7 @@ class _Call:
                 self._compute()
             results = [self._untracked(output) for output in self.outputs]
             return tuple(results) if self.is_tuple else results[0]
-        _, *tracked = _Bridge.apply(self, *(self.args[index] for index in self.tracked))
+        _, *tracked = _Bridge.apply(self, [self.args[index] for index in self.tracked])
         results = [self._untracked(output) for output in self.outputs]
         for index, result in zip(self.differentiable, tracked, strict=True):
             is_dirty = _contains(self.context._dirty, self.outputs[index])
@@ -178,11 +178,13 @@ def _fitted(gradient: Tensor | None, shape: list[int], dtype: Any) -> Tensor | N
 
 
 class _Bridge(paddle.autograd.PyLayer):
+    """The tensors come as one list: of separate ones, `paddle.grad` refuses the gradients that it has no use for."""
+
     @staticmethod
-    def forward(ctx: Any, call: _Call, *tensors: Tensor) -> tuple[Tensor, ...]:
+    def forward(ctx: Any, call: _Call, tensors: list[Tensor]) -> tuple[Tensor, ...]:
         ctx.call = call
         return call.forward(ctx)
 
     @staticmethod
     def backward(ctx: Any, _: Tensor | None, *received: Tensor | None) -> Any:
-        return ctx.call.backward(ctx, received)
+        return (list(ctx.call.backward(ctx, received)),)
