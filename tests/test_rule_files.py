@@ -70,7 +70,7 @@ def test_every_target_and_shim_exists():
 
 
 def test_method_shims_leave_other_objects_their_own_method():
-    members = [rule for rule in CONVERTED if rule.owner == TENSOR and rule.shim]
+    members = [rule for rule in CONVERTED if rule.owner == TENSOR and rule.is_member and rule.shim]
     check = f"""
         import functools, sys, types
         result = []

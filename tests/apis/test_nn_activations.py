@@ -57,7 +57,7 @@ test_functions = table(
     case(F + "leaky_relu", "F.leaky_relu(floats(5), np.float32(1.5)), F.leaky_relu(floats(5), -1)", forms=False),
     case(F + "gelu", f"F.gelu({EDGES})"),
     case(F + "gelu", "[f(floats(4, dtype='bfloat16', grad=False)) for f in (F.gelu, F.relu, F.silu, F.softplus)]"),
-    case(F + "softplus", "F.softplus(leaf([-30.0, -17.0, -10.0])).log()", forms=False),
+    case(F + "softplus", "F.softplus(leaf([-30.0, -17.0, -10.0])).log()", plain="paddle.nn.functional.softplus"),
     case(F + "relu", "[f(leaf([0.0])) for f in (F.relu, F.relu6, F.elu, F.selu, F.celu, F.silu)]", forms=False),
     case(F + "leaky_relu", "F.leaky_relu(floats(6), 0.0, True)", forms=False),
     case(F + "silu", f"F.silu({EDGES})", forms=False, plain="paddle.nn.functional.silu"),

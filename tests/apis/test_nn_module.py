@@ -212,6 +212,7 @@ test_members = table(
         "torch.nn.Parameter",
         "p = nn.Parameter(floats(2, 3).T)\n(p * p).sum().backward()\np, p.grad, type(p) is nn.Parameter",
         grad=False,
+        skip_forms=["defaults omitted"],  # Paddle keeps no gradient of no elements
     ),
     case(
         "torch.nn.Parameter",

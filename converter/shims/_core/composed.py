@@ -178,19 +178,14 @@ def _batch_norm(own: Function, x: Tensor, mean: Tensor, variance: Tensor, *args:
 
 def _subscript(own: Function, x: Tensor, index: Any) -> Tensor:
     parts = index if isinstance(index, tuple) else (index,)
-    is_plain = all(part is ... or part is None or type(part) is int or getattr(part, "step", 0) is None for part in parts)
+    is_plain = all(
+        part is ... or part is None or type(part) is int or getattr(part, "step", 0) is None for part in parts
+    )
     return own(x, index) if is_plain else _linear(lambda operand: own(operand, index).clone(), x)
 
 
 def _product_added(own: Function, x: Tensor, left: Tensor, right: Tensor, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return beta * x + alpha * paddle.matmul(left, right)
-
-
-def _prod(own: Function, x: Tensor, axis: Any = None, keepdim: bool = False, dtype: Any = None) -> Tensor:
-    if dtype is not None or isinstance(axis, list | tuple) or 0 in x.shape:
-        return own(x, axis, keepdim, dtype)
-    product = functools.reduce(paddle.multiply, x.reshape([-1, 1]).unbind() if axis is None else x.split(x.shape[axis], axis))
-    return product.reshape(own(x.detach(), axis, keepdim).shape)
 
 
 def _atan2(own: Function, y: Tensor, x: Tensor) -> Tensor:
@@ -201,11 +196,17 @@ def _atan2(own: Function, y: Tensor, x: Tensor) -> Tensor:
 
 def _power(own: Function, x: Any, y: Any) -> Tensor:
     if not is_tracked(y):
-        return own(x, y) if not is_eager(y) else _WithSlope.apply(lambda base: own(base, y), lambda base: y * base ** (y - 1), x + 0 * y)
+        return (
+            own(x, y)
+            if not is_eager(y)
+            else _WithSlope.apply(lambda base: own(base, y), lambda base: y * base ** (y - 1), x + 0 * y)
+        )
     return paddle.exp(y * (paddle.log(x) if is_eager(x) else math.log(x)))
 
 
-def _binary_cross_entropy(own: Function, x: Tensor, label: Tensor, weight: Any = None, reduction: str = "mean") -> Tensor:
+def _binary_cross_entropy(
+    own: Function, x: Tensor, label: Tensor, weight: Any = None, reduction: str = "mean"
+) -> Tensor:
     losses = -(label * _floored_log(x) + (1 - label) * _floored_log(1 - x))
     return _reduced(losses if weight is None else losses * weight, reduction)
 
@@ -278,7 +279,6 @@ _stand_in(
 _stand_in("diagonal trace", lambda own, x, *args, **kwargs: _linear(lambda y: own(y, *args, **kwargs).clone(), x))
 _stand_in("unfold fold nll_loss", _linear, [F])
 _stand_in("addmm baddbmm", _product_added)
-_stand_in("prod", _prod)
 _stand_in("atan2", _atan2)
 _stand_in("pow __pow__", _power)
 _stand_in("__rpow__", lambda own, y, x: _power(own, x, y), [Tensor])

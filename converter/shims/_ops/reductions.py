@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any
 
 import paddle
 from paddle import Tensor
 
+from .._core import second_order
 from .._core.adapting import with_out
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
 from .._core.dtypes import COMPLEX, DType, cast, category, widened
@@ -78,6 +80,9 @@ def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype:
         return cast(_total(x, axes, keepdim) + int(bool(axes)), dtype)
     if not is_tracked(x):
         return cast(own.prod(x, axes, keepdim), dtype)
+    if second_order.is_on() and len(axes) == 1:  # Paddle's has no second derivative
+        product = functools.reduce(own.multiply, own.split(x, x.shape[axes[0]], axes[0]))
+        return cast(product if keepdim else product.squeeze(axes), dtype)
     # Paddle's gradient divides by each element. So the zeros are taken out, and count only where there is one.
     is_zero = same(x, 0)
     zeros, zero = sum(is_zero, axes, keepdim), _total(choose(is_zero, x, 0), axes, keepdim)

@@ -222,7 +222,7 @@ class GLU(Configured, nn.GLU, metaclass=StandsFor, paddle_class=nn.GLU):
         return F.glu(input, self.dim)
 
 
-class Softplus(Configured, nn.Softplus, metaclass=StandsFor, paddle_class=nn.Softplus):
+class Softplus(Configured):
     _shown = ("beta", "threshold")
 
     def __init__(self, beta: float = 1.0, threshold: float = 20.0) -> None:
@@ -230,7 +230,7 @@ class Softplus(Configured, nn.Softplus, metaclass=StandsFor, paddle_class=nn.Sof
         self.beta, self.threshold = beta, threshold
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.softplus(input, self.beta, self.threshold)
+        return functions.softplus(input, self.beta, self.threshold)
 
 
 class _Shrink(Configured):

@@ -29,7 +29,7 @@ __all__ = [
         "hardtanh_",
     ),
     *("leaky_relu", "leaky_relu_", "log_softmax", "mish", "relu", "relu6", "relu_", "rrelu", "rrelu_"),
-    *("selu", "selu_", "silu", "softmax", "softmin", "threshold", "threshold_"),
+    *("selu", "selu_", "silu", "softmax", "softmin", "softplus", "threshold", "threshold_"),
 ]
 
 
@@ -61,6 +61,14 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     return _apply(F.elu, input, inplace, alpha)
+
+
+def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    wide = widened(input)
+    scaled = wide * beta
+    is_linear = scaled > threshold
+    curve = paddle.log1p(paddle.exp(paddle.where(is_linear, paddle.zeros_like(scaled), scaled))) / beta
+    return cast(paddle.where(is_linear, wide, curve), input.dtype)
 
 
 def _celu(input: Tensor, alpha: float) -> Tensor:
