@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 
@@ -17,6 +17,8 @@ class Sort(Enum):
     DATA = auto()  # holds no tensor at any depth: an array, a file, a path
     SEQUENCE = auto()
     OBJECT = auto()  # not a tensor, though it may hold some
+
+    __hash__ = object.__hash__  # Enum's own is written in Python
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Kind:
         return self.is_number or self.sort in (Sort.TEXT, Sort.DATA)
 
     def shared(self) -> Kind:
-        return replace(self, fresh=False) if self.fresh else self
+        return Kind(self.sort, False, self.item, self.items, self.call) if self.fresh else self
 
     def element(self, position: int | None = None) -> Kind:
         if self.items and position is not None and -len(self.items) <= position < len(self.items):
@@ -86,6 +88,9 @@ def join(kinds: Iterable[Kind]) -> Kind:
 
     None is left out: code that uses a value which may be None has ruled that out, or fails on torch too.
     """
+    kinds = list(kinds)
+    if len(kinds) == 1:  # the usual case, and hashing a kind is slow
+        return UNKNOWN if kinds[0].sort is Sort.NONE else kinds[0]
     distinct = set(kinds) - {NONE}
     if len(distinct) <= 1:
         return distinct.pop() if distinct else UNKNOWN

@@ -11,8 +11,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import PurePath, PurePosixPath
+from functools import cache, cached_property, lru_cache
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.ruleset import RuleSet
@@ -21,6 +21,7 @@ from .skipping import is_skipped
 LOCAL = "?"
 PADDLE_MODULES = ("paddle", "paddle_shims")
 _INSTALLED = sys.stdlib_module_names | {"numpy", "scipy", "pandas", "PIL", "cv2"}
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -59,15 +60,15 @@ class Summary:
         stack: list[tuple[ast.AST, bool]] = [(statement, True) for statement in reversed(tree.body)]
         while stack:
             node, at_top = stack.pop()
-            if isinstance(node, ast.Import | ast.ImportFrom):
+            if isinstance(node, _IMPORTS):
                 if not is_skipped(node, skipped_lines):
                     summary._add_import(node, at_top)
                 continue
             if at_top:
                 summary._add_definition(node)
-            at_top = at_top and not isinstance(node, _DEFINITIONS)
-            for name in ("finalbody", "orelse", "handlers", "cases", "body"):
-                stack += [(child, at_top) for child in reversed(getattr(node, name, ()))]
+            for name in _blocks_of(type(node)):
+                is_inside_top = at_top and not isinstance(node, _DEFINITIONS)
+                stack += [(child, is_inside_top) for child in reversed(getattr(node, name))]
         return summary
 
     def _add_import(self, statement: ast.Import | ast.ImportFrom, at_top: bool) -> None:
@@ -91,6 +92,12 @@ class Summary:
                     self.public = (self.public or set()) | listed
 
 
+@cache
+def _blocks_of(statement: type[ast.AST]) -> tuple[str, ...]:
+    """The fields that hold statements, last first."""
+    return tuple(name for name in ("finalbody", "orelse", "handlers", "cases", "body") if name in statement._fields)
+
+
 def _runs_as_script(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.If):
         return any(isinstance(node, ast.Constant) and node.value == "__main__" for node in ast.walk(statement.test))
@@ -100,8 +107,7 @@ def _runs_as_script(statement: ast.stmt) -> bool:
 
 def module_key(path: PurePath) -> str:
     """The path of the module that a file defines: a package's `__init__.py` stands for its folder."""
-    stem = PurePosixPath(path.as_posix()).with_suffix("")
-    return f"@{stem.parent if stem.name == '__init__' else stem}"
+    return _folders_above(path)[0] if path.stem == "__init__" else f"@{path.as_posix().removesuffix(path.suffix)}"
 
 
 class Modules:
@@ -110,7 +116,7 @@ class Modules:
     def __init__(self, summaries: Mapping[PurePath, Summary], rules: RuleSet, root_name: str = "") -> None:
         self.summaries, self.rules, self._root_name = summaries, rules, root_name
         self._files = {module_key(path): path for path in sorted(summaries, key=lambda path: path.stem == "__init__")}
-        self._known = {f"@{parent.as_posix()}" for path in summaries for parent in path.parents} | self._files.keys()
+        self._known = {folder for path in summaries for folder in _folders_above(path)} | self._files.keys()
         self._by_leaf: defaultdict[str, list[str]] = defaultdict(list)
         for key in sorted(self._known):
             self._by_leaf[key[1:].rpartition("/")[2]].append(key)
@@ -207,11 +213,11 @@ class Modules:
         for level, module, name in self.summaries[file].imports:
             key = self._module(file, level, module)
             if key.startswith("@"):
-                packages = (f"@{parent}" for parent in PurePosixPath(key[1:]).parents)
-                yield from (self._files[k] for k in (_child(key, name or ""), key, *packages) if k in self._files)
+                keys = (_child(key, name or ""), key, *_keys_above(key))
+                yield from (self._files[k] for k in keys if k in self._files)
 
     def _module(self, file: PurePath, level: int, module: str) -> str:
-        folders = [f"@{parent.as_posix()}" for parent in file.parents]
+        folders = _folders_above(file)
         relative = module.replace(".", "/")
         if level:
             key = _child(folders[level - 1], relative) if level <= len(folders) else LOCAL
@@ -254,7 +260,21 @@ class Modules:
 
 
 def _child(key: str, relative: str) -> str:
-    return f"@{PurePosixPath(key[1:], relative)}"
+    if not relative:
+        return key
+    return f"@{relative}" if key == "@." else f"{key}/{relative}"
+
+
+@lru_cache(maxsize=256)
+def _folders_above(file: PurePath) -> tuple[str, ...]:
+    return tuple(_keys_above(f"@{file.as_posix()}"))
+
+
+def _keys_above(key: str) -> Iterator[str]:
+    """The folders around a path, innermost first."""
+    while key != "@.":
+        key = key.rpartition("/")[0] or "@."
+        yield key
 
 
 def _reachable(start: Iterable[PurePath], edges: Mapping[PurePath, set[PurePath]]) -> set[PurePath]:

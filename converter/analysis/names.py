@@ -54,6 +54,7 @@ class Names:
         self._meanings: dict[ast.Name, Meaning] = {}
         self._references: dict[ast.Name, Reference | None] = {}
         self._can_lead_outside: dict[str, bool] = {}
+        self._can_be_torch: dict[str, bool] = {}
 
     def path(self, node: ast.expr) -> str:
         """The path of a name or attribute chain; builtins are `builtins.len` and so on."""
@@ -62,7 +63,7 @@ class Names:
             attributes.append(node.attr)
             node = node.value
         path = self.meaning(node).path if isinstance(node, ast.Name) else LOCAL
-        for attribute in reversed(attributes):
+        for attribute in reversed(attributes) if path != LOCAL else ():
             path = self.modules.attribute(path, attribute)
         return path
 
@@ -75,7 +76,7 @@ class Names:
         """The use of torch that starts the attribute chain of this expression."""
         while isinstance(node, ast.Attribute):
             node = node.value
-        if not isinstance(node, ast.Name):
+        if not isinstance(node, ast.Name) or not self.may_be_torch(node.id):
             return None
         if node not in self._references:
             meaning = self.meaning(node)
@@ -107,6 +108,19 @@ class Names:
             if self._may_lead_outside(name.id):
                 self._meanings[name] = self._meaning(name)
         return self._meanings[name]
+
+    def may_be_torch(self, name: str) -> bool:
+        """False if no use of the name in this module leads to torch, which is so for most."""
+        if name not in self._can_be_torch:
+            bindings = self.scopes.all_bindings.get(name, ())
+            self._can_be_torch[name] = bool(self._stars) or any(map(self._may_bind_torch, bindings))
+        return self._can_be_torch[name]
+
+    def _may_bind_torch(self, binding: Binding) -> bool:
+        if isinstance(binding.node, ast.alias):
+            path = self.imported[binding.node]
+            return path[0] == "@" or path.partition(".")[0] in self.rules.top_names
+        return isinstance(self._assigned(binding), ast.Name | ast.Attribute) and self._may_lead_outside(binding.name)
 
     def _is_called(self, node: ast.expr) -> bool:
         return getattr(self.scopes.parent[node], "func", None) is node

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -20,6 +21,11 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NO_CHILDREN = frozenset({"ctx", "op", "ops", "id", "attr", "kind", "type_comment", "arg", "name", "conversion"})
+# Common nodes that bind nothing themselves and open no scope. The walk takes a short cut for them.
+_PLAIN = frozenset(
+    {ast.Call, ast.keyword, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.BinOp, ast.UnaryOp, ast.Compare}
+    | {ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, ast.For, ast.alias}
+)
 _TAKES_EFFECT = attrgetter("at")
 
 
@@ -29,6 +35,12 @@ def start_of(node: Any) -> Position:
 
 def end_of(node: Any) -> Position:
     return node.end_lineno, node.end_col_offset
+
+
+@cache
+def _fields_with_children(kind: type[ast.AST]) -> tuple[str, ...]:
+    lists_of_text = ("names", "kwd_attrs") if kind in (ast.Global, ast.Nonlocal, ast.MatchClass) else ()
+    return tuple(name for name in kind._fields if name not in _NO_CHILDREN and name not in lists_of_text)
 
 
 @dataclass(eq=False, slots=True)
@@ -98,6 +110,9 @@ class Scopes:
             node = self.parent[node]
         return is_skipped(node, self._skipped_lines)
 
+    def unskipped_nodes(self) -> list[ast.AST]:
+        return [node for node in self.nodes if not self.is_skipped(node)] if self._skipped_lines else self.nodes
+
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
         """The list of statements that a statement stands in."""
         blocks = (getattr(self.parent[statement], name, None) for name in ("finalbody", "orelse", "body"))
@@ -144,22 +159,29 @@ class Scopes:
         return bindings[first:last], certain
 
     def _walk(self) -> None:
-        stack: list[tuple[ast.AST, Scope]] = [(self.tree, self.module)]
+        stack: list[tuple[Any, Scope]] = [(self.tree, self.module)]
+        parent, annotations = self.parent, self.annotations
         while stack:
             node, scope = stack.pop()
             self.nodes.append(node)
             self.scope[node] = scope
-            if isinstance(node, ast.Name):
+            kind = type(node)
+            if kind is ast.Name:
                 self._name(node, scope)
-                continue
-            if isinstance(node, ast.Constant) and node not in self.annotations:
-                continue
-            children = self._enter(node, scope)
-            for child, _ in children:
-                self.parent[child] = node
-            if node in self.annotations:
-                self.annotations.update(child for child, _ in children)
-            stack += reversed(children)
+            elif kind is ast.Attribute and node not in annotations:
+                parent[node.value] = node
+                stack.append((node.value, scope))
+            elif kind in _PLAIN and node not in annotations:
+                for child in reversed(self._children(node)):
+                    parent[child] = node
+                    stack.append((child, scope))
+            elif kind is not ast.Constant or node in annotations:
+                children = self._enter(node, scope)
+                for child, _ in children:
+                    parent[child] = node
+                if node in annotations:
+                    annotations.update(child for child, _ in children)
+                stack += reversed(children)
 
     def _enter(self, node: Any, scope: Scope) -> list[tuple[ast.AST, Scope]]:
         """Record what a node binds. Returns its children, each with the scope that it is evaluated in."""
@@ -185,16 +207,16 @@ class Scopes:
 
     def _children(self, node: ast.AST) -> list[ast.AST]:
         children: list[ast.AST] = []
-        for name in node._fields:
-            if name in _NO_CHILDREN:
-                continue
+        for name in _fields_with_children(type(node)):
             value = getattr(node, name, None)
-            if isinstance(value, ast.AST):
-                children.append(value)
-            elif isinstance(value, list) and value:
-                children += [item for item in value if isinstance(item, ast.AST)]
+            if not value:
+                continue
+            if type(value) is list:
+                children += filter(None, value)  # `**` in a dictionary has the key None
                 if isinstance(value[0], ast.stmt):
                     self._note_block(node, value)
+            elif isinstance(value, ast.AST):
+                children.append(value)
         return children
 
     def _note_block(self, owner: ast.AST, block: list[ast.stmt]) -> None:

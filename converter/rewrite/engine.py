@@ -20,10 +20,9 @@ from .registry import HANDLERS
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
     context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
-    for node in reversed(context.scopes.nodes):
-        for handler in HANDLERS.get(type(node), ()):
-            if not context.scopes.is_skipped(node):
-                handler(context, node)
+    for node in reversed(context.scopes.unskipped_nodes()):
+        for handler in HANDLERS[type(node)]:
+            handler(context, node)
     imports = ImportRewriter(context)
     imports.run()
     context.ledger.write_comments()

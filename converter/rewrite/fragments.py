@@ -13,6 +13,7 @@ from ..rules.plan import Plan
 from .precedence import Precedence, precedence_of, required_for
 
 _HOLE = re.compile(r"_t2p_hole_(\d+)_")
+_KEYWORD = re.compile(r"([\s(),]*)\w+(\s*=[\s(]*)")
 
 
 class Operand(NamedTuple):
@@ -35,11 +36,26 @@ def _filled(fragment: str, texts: Sequence[str]) -> str:
 
 def rewrite_arguments(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str:
     """Apply a plan to an argument list, given as its values and the text around them, parentheses included."""
+    if renamed := _with_keywords_renamed(gaps, plan):
+        return "".join(gap + value for gap, value in zip(renamed, [*values, ""], strict=True))
     from .transformer import transform_arguments  # libcst takes longer to load than most files take to convert
 
     fragment = "f" + "".join(gap + hole(index) for index, gap in enumerate(gaps[:-1])) + gaps[-1]
     added = tuple((keyword, hole(len(values) + index)) for index, (keyword, _) in enumerate(plan.added))
     return _filled(transform_arguments(fragment, plan.kept, added)[1:], [*values, *(text for _, text in plan.added)])
+
+
+def _with_keywords_renamed(gaps: Sequence[str], plan: Plan) -> list[str] | None:
+    """None unless the plan only changes the names of keywords, which needs no tree."""
+    if plan.added or len(plan.kept) != len(gaps) - 1:
+        return None
+    renamed = list(gaps)
+    for position, keyword in plan.kept:
+        if keyword is not None:
+            if not (found := _KEYWORD.fullmatch(gaps[position])):
+                return None
+            renamed[position] = found[1] + keyword + found[2]
+    return renamed
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from .signature import Argument, BoundCall, Signature, bind, parse_signature
@@ -37,7 +38,7 @@ FORM_FIELDS = frozenset(item.name for item in fields(Form))
 class Rule:
     name: str
     kind: str = "function"
-    signatures: tuple[Signature, ...] = ()
+    signature_texts: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     forms: tuple[Form, ...] = ()
     shim: str | None = None
@@ -60,11 +61,15 @@ class Rule:
         texts = plain.pop("signature", [])
         return cls(
             name,
-            signatures=tuple(map(parse_signature, [texts] if isinstance(texts, str) else texts)),
+            signature_texts=(texts,) if isinstance(texts, str) else tuple(texts),
             aliases=tuple(plain.pop("aliases", ())),
             forms=tuple(Form(**{**shared, **case}) for case in cases),
             **plain,
         )
+
+    @cached_property
+    def signatures(self) -> tuple[Signature, ...]:
+        return tuple(map(parse_signature, self.signature_texts))
 
     @property
     def owner(self) -> str:
@@ -90,10 +95,10 @@ class Rule:
     @property
     def is_plain_rename(self) -> bool:
         """Whether the target itself takes every call that torch takes."""
-        if len(self.forms) != 1 or self.takes_out or self.unsupported_arguments:
+        if len(self.forms) != 1 or self.unsupported_arguments:
             return False
         form = self.forms[0]
-        return form.only_renames and not form.rename and not form.when
+        return form.only_renames and not form.rename and not form.when and not self.takes_out
 
     def bind(self, arguments: tuple[Argument, ...]) -> BoundCall | None:
         """Bind to the first overload that fits."""

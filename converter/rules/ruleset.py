@@ -25,13 +25,16 @@ class RuleSet:
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
         self._rules: dict[str, Rule] = {}
+        self._found: dict[str, Rule | None] = {}  # most names in a file have no rule, and come up many times
+        self._found_namespaces: dict[str, str | None] = {}
         self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
         self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
         self.libraries = {name for name, entry in entries.items() if entry.get("kind") == "library"}
         outermost = (name for name in entries if name.partition(".")[0] not in self._declared or "." not in name)
         self.roots = {name for name in outermost if self._declared.keys().isdisjoint(_prefixes(name))} - self.libraries
         self.top_names = {root.partition(".")[0] for root in self.roots}
-        implied = {prefix for name in (*entries, *self._aliases) for prefix in _prefixes(name)}
+        owners = {name.rpartition(".")[0] for name in (*entries, *self._aliases)} - {""}
+        implied = owners.union(*map(_prefixes, owners))
         implied -= entries.keys() | self._aliases.keys()
         self.namespaces = {name for name in implied if self.covers(name)} | self._declared.keys()
 
@@ -40,16 +43,14 @@ class RuleSet:
 
     def covers(self, path: str) -> bool:
         """Whether a dotted name lies in a library that the rules convert."""
-        return path.partition(".")[0] in self.top_names and any(p in self.roots for p in (path, *_prefixes(path)))
+        top = path.partition(".")[0]
+        return top in self.roots or (top in self.top_names and not self.roots.isdisjoint((path, *_prefixes(path))))
 
     def get(self, path: str) -> Rule | None:
         """The rule for a name in any of its spellings; namespaces and libraries are not looked up here."""
-        name = path if path in self.entries else self._aliases.get(path)
-        if name is not None:
-            rule = self._built(name)
-            return None if rule.kind in ("namespace", "library") else rule
-        respelled = self._respelled(path)
-        return self.get(respelled) if respelled else None
+        if path not in self._found:
+            self._found[path] = self._find(path)
+        return self._found[path]
 
     def member(self, name: str) -> Rule | None:
         """The rule for a method or property of tensors."""
@@ -61,12 +62,9 @@ class RuleSet:
 
     def namespace(self, path: str) -> str | None:
         """The main spelling of a namespace; None if `path` is not one."""
-        if same_as := self._declared.get(path, {}).get("same_as"):
-            return self.namespace(same_as)
-        if path in self.namespaces:
-            return path
-        respelled = None if self.get(path) else self._respelled(path)
-        return self.namespace(respelled) if respelled else None
+        if path not in self._found_namespaces:
+            self._found_namespaces[path] = self._find_namespace(path)
+        return self._found_namespaces[path]
 
     def paddle_namespace(self, namespace: str) -> str | None:
         return self._declared.get(namespace, {}).get("target")
@@ -99,6 +97,22 @@ class RuleSet:
         """Every name that has a rule, aliases included, with the rule's own name."""
         yield from ((name, name) for name in self.entries)
         yield from self._aliases.items()
+
+    def _find(self, path: str) -> Rule | None:
+        name = path if path in self.entries else self._aliases.get(path)
+        if name is not None:
+            rule = self._built(name)
+            return None if rule.kind in ("namespace", "library") else rule
+        respelled = self._respelled(path)
+        return self.get(respelled) if respelled else None
+
+    def _find_namespace(self, path: str) -> str | None:
+        if same_as := self._declared.get(path, {}).get("same_as"):
+            return self.namespace(same_as)
+        if path in self.namespaces:
+            return path
+        respelled = None if self.get(path) else self._respelled(path)
+        return self.namespace(respelled) if respelled else None
 
     def _respelled(self, path: str) -> str | None:
         for prefix in _prefixes(path):

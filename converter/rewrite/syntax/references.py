@@ -24,7 +24,7 @@ def rewrite_call(context: Context, node: ast.Call) -> None:
 
 @rewrites(ast.Name)
 def rewrite_value(context: Context, name: ast.Name) -> None:
-    if isinstance(name.ctx, ast.Store):
+    if not context.names.may_be_torch(name.id) or isinstance(name.ctx, ast.Store):
         return
     reference = context.names.reference_within(name)
     if reference is None:
