@@ -15,6 +15,7 @@ import jsonschema
 
 from ..errors import RuleError
 from .model import TENSOR, Form, Rule
+from .signature import parse_signature
 
 Problem = tuple[str, str]  # field, what is wrong with it
 CALLABLE_KINDS = ("function", "class", "method")
@@ -31,8 +32,10 @@ def validate(document: Any, path: Path) -> None:
         place = [str(part) for part in error.absolute_path]
         raise RuleError(_message(path, place[1:2], ".".join(place[2:] if place[1:] else place), error.message))
     for name, entry in document["rules"].items():
+        rule = Rule.from_json(name, entry)
         try:
-            rule = Rule.from_json(name, entry)
+            for text in rule.signature_texts:
+                parse_signature(text)
         except SyntaxError as fault:
             raise RuleError(_message(path, [name], "signature", f"not a parameter list: {fault.msg}")) from None
         for field, problem in _problems(rule):
