@@ -13,7 +13,7 @@ from . import files
 from .tree import SHIMS
 
 SOURCES = Path(__file__).resolve().parents[1] / "shims"
-OPTIONAL_PACKAGES = frozenset({"vision", "distributions"})
+OPTIONAL_PACKAGES = frozenset({"einops", "vision", "distributions"})
 
 
 def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]:
