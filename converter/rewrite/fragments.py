@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from ..analysis.source import Source
 from ..rules.plan import Plan
 from .precedence import Precedence, precedence_of, required_for
 
 _HOLE = re.compile(r"_t2p_hole_(\d+)_")
 _KEYWORD = re.compile(r"([\s(),]*)\w+(\s*=[\s(]*)")
+_CONVENTIONAL = re.compile(r"\(((\w+=)?@(, (\w+=)?@)*)?\)")
 
 
 class Operand(NamedTuple):
@@ -36,18 +38,25 @@ def _filled(fragment: str, texts: Sequence[str]) -> str:
 
 def rewrite_arguments(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str:
     """Apply a plan to an argument list, given as its values and the text around them, parentheses included."""
-    if renamed := _with_keywords_renamed(gaps, plan):
-        return "".join(gap + value for gap, value in zip(renamed, [*values, ""], strict=True))
-    from .transformer import transform_arguments  # libcst takes longer to load than most files take to convert
+    # libcst takes longer to load than most projects take to convert, so it is spared where no layout is at stake.
+    return (
+        _with_keywords_renamed(gaps, values, plan)
+        or _written_anew(gaps, values, plan)
+        or transformed_arguments(gaps, values, plan)
+    )
+
+
+def transformed_arguments(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str:
+    from .transformer import transform_arguments
 
     fragment = "f" + "".join(gap + hole(index) for index, gap in enumerate(gaps[:-1])) + gaps[-1]
     added = tuple((keyword, hole(len(values) + index)) for index, (keyword, _) in enumerate(plan.added))
     return _filled(transform_arguments(fragment, plan.kept, added)[1:], [*values, *(text for _, text in plan.added)])
 
 
-def _with_keywords_renamed(gaps: Sequence[str], plan: Plan) -> list[str] | None:
-    """None unless the plan only changes the names of keywords, which needs no tree."""
-    if plan.added or len(plan.kept) != len(gaps) - 1:
+def _with_keywords_renamed(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str | None:
+    """None unless the plan only changes the names of keywords."""
+    if plan.added or len(plan.kept) != len(values):
         return None
     renamed = list(gaps)
     for position, keyword in plan.kept:
@@ -55,7 +64,15 @@ def _with_keywords_renamed(gaps: Sequence[str], plan: Plan) -> list[str] | None:
             if not (found := _KEYWORD.fullmatch(gaps[position])):
                 return None
             renamed[position] = found[1] + keyword + found[2]
-    return renamed
+    return "".join(gap + value for gap, value in zip(renamed, [*values, ""], strict=True))
+
+
+def _written_anew(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str | None:
+    """None unless the list is laid out as `(a, b=c)`."""
+    if not _CONVENTIONAL.fullmatch("@".join(gaps)):
+        return None
+    kept = [(keyword, values[position]) for position, keyword in plan.kept]
+    return "(" + ", ".join(f"{keyword}={text}" if keyword else text for keyword, text in (*kept, *plan.added)) + ")"
 
 
 @dataclass(frozen=True)
@@ -64,23 +81,19 @@ class Template:
 
     text: str
     uses: tuple[str, ...]  # its free names, in the order in which Python evaluates them
+    gaps: tuple[str, ...]  # the text around them
     required: Mapping[str, Precedence]
     precedence: Precedence
     is_lazy: bool  # whether it may skip or repeat the evaluation of a name
 
     def fill(self, operands: Mapping[str, Operand]) -> Operand:
-        from .transformer import transform_template
-
-        names = [name for name in self.required if name in operands]
-        fragment = transform_template(self.text, tuple((name, hole(index)) for index, name in enumerate(names)))
-        return Operand(
-            _filled(fragment, [operands[name].within(self.required[name]) for name in names]), self.precedence
-        )
+        names = (operands[name].within(self.required[name]) if name in operands else name for name in self.uses)
+        return Operand("".join(gap + name for gap, name in zip(self.gaps, [*names, ""], strict=True)), self.precedence)
 
 
 @cache
 def parse_template(text: str) -> Template:
-    tree = ast.parse(text, mode="eval")
+    tree, source = ast.parse(text, mode="eval"), Source(text)
     required: dict[str, Precedence] = {}
     names = []
     for parent in ast.walk(tree):
@@ -89,8 +102,10 @@ def parse_template(text: str) -> Template:
                 names.append(child)
                 required[child.id] = max(required.get(child.id, Precedence.BARE), required_for(child, parent))
     is_lazy = any(isinstance(node, ast.IfExp | ast.BoolOp | ast.Lambda | ast.comprehension) for node in ast.walk(tree))
-    uses = tuple(name.id for name in sorted(names, key=lambda name: name.col_offset))
-    return Template(text, uses, required, precedence_of(tree.body), is_lazy)
+    names.sort(key=source.start)
+    edges = [0, *(edge for name in names for edge in source.span(name)), len(text)]
+    gaps = tuple(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return Template(text, tuple(name.id for name in names), gaps, required, precedence_of(tree.body), is_lazy)
 
 
 def is_pure(node: ast.expr) -> bool:

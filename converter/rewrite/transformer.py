@@ -1,4 +1,4 @@
-"""The libcst transformers that apply a rule to one fragment.
+"""The libcst transformer that applies a rule to the arguments of one fragment.
 
 A fragment is a call whose operands are replaced by holes. It is therefore shallow however deep the real
 expression is, and calls of the same shape share one result.
@@ -6,7 +6,6 @@ expression is, and calls of the same shape share one result.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 import libcst as cst
@@ -45,23 +44,6 @@ class ArgumentTransformer(cst.CSTTransformer):
         return updated_node.with_changes(args=arguments)
 
 
-class TemplateTransformer(cst.CSTTransformer):
-    """Replaces the free names of a rule's template."""
-
-    def __init__(self, names: Mapping[str, str]) -> None:
-        super().__init__()
-        self.names = names
-
-    def leave_Name(self, original_node: cst.Name, updated_node: cst.Name) -> cst.Name:
-        return updated_node.with_changes(value=self.names.get(updated_node.value, updated_node.value))
-
-    def leave_Attribute(self, original_node: cst.Attribute, updated_node: cst.Attribute) -> cst.Attribute:
-        return updated_node.with_changes(attr=original_node.attr)
-
-    def leave_Arg(self, original_node: cst.Arg, updated_node: cst.Arg) -> cst.Arg:
-        return updated_node.with_changes(keyword=original_node.keyword)
-
-
 def _with_keyword(argument: cst.Arg, keyword: str | None) -> cst.Arg:
     if keyword is None:
         return argument
@@ -72,8 +54,3 @@ def _with_keyword(argument: cst.Arg, keyword: str | None) -> cst.Arg:
 def transform_arguments(fragment: str, kept: tuple[Kept, ...], added: tuple[tuple[str, str], ...]) -> str:
     # parse_expression would turn CRLF into LF.
     return cst.parse_module(fragment).visit(ArgumentTransformer(kept, added)).code
-
-
-@lru_cache(maxsize=4096)
-def transform_template(template: str, names: tuple[tuple[str, str], ...]) -> str:
-    return cst.parse_module(template).visit(TemplateTransformer(dict(names))).code
