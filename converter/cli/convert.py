@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import sys
 from argparse import Namespace
@@ -59,6 +60,7 @@ def _collecting_rarely() -> Iterator[None]:
     """Trees are made of very many small objects, which Python's default would search for cycles again and again."""
     thresholds = gc.get_threshold()
     gc.set_threshold(400_000, 10, 10)
+    atexit.register(gc.freeze)  # nor is there a need to search on the way out
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -20,12 +21,18 @@ def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]
     """The files of the package, relative to it."""
     mirrored = {rules.mirror(namespace).split(".")[1] for namespace in needs.adapters if "." in rules.mirror(namespace)}
     left_out = OPTIONAL_PACKAGES - needs.packages - mirrored
-    for source in sorted(SOURCES.rglob("*.py")):
-        path = source.relative_to(SOURCES)
-        if path.parts[0] not in left_out:
-            yield path, source.read_bytes()
+    yield from _sources(Path(), left_out)
     for namespace in sorted(_with_dependencies(rules, needs.adapters)):
         yield Path("_signatures", adapter_file(rules, namespace)), adapter_source(rules, namespace).encode()
+
+
+def _sources(folder: Path, left_out: Collection[str] = ()) -> Iterator[tuple[Path, bytes]]:
+    for entry in sorted(os.scandir(SOURCES / folder), key=lambda entry: entry.name):
+        if entry.name.endswith(".py"):
+            with open(entry, "rb", buffering=0) as stream:
+                yield folder / entry.name, stream.readall()
+        elif entry.is_dir() and entry.name not in ("__pycache__", *left_out):
+            yield from _sources(folder / entry.name)
 
 
 def _with_dependencies(rules: RuleSet, namespaces: Collection[str]) -> set[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 
-from .model import TENSOR, Form, Rule
+from .model import Form, Rule
 from .plan import idle_parameters, plan_call
 from .ruleset import RuleSet
 from .signature import Argument, Signature, bind
@@ -36,19 +36,17 @@ def adapter_file(rules: RuleSet, namespace: str) -> str:
 def adapter_source(rules: RuleSet, namespace: str) -> str:
     definitions = []
     later: dict[str, str] = {}  # names that are only another spelling, looked up when first used
-    for spelling, name in rules.spellings():
-        owner, _, leaf = spelling.rpartition(".")
-        if (owner if owner == TENSOR else rules.namespace(owner)) != namespace:
-            continue
-        rule = rules.get(name)
+    mirror = rules.mirror(namespace)
+    for spelling, name in rules.spellings_in(namespace):
+        rule, leaf = rules.get(name), spelling.rpartition(".")[2]
         if rule is None or rule.unsupported or rule.kind == "property":
             continue
-        own, value = f"{rules.mirror(namespace)}.{leaf}", rules.value(rule)
+        own, value = f"{mirror}.{leaf}", rules.value(rule)
         if value != own:
             later[leaf] = value
         elif not rule.shim and spelling == name:
             definitions.append(rules.converted_defaults(_definition(rule)))
-    header = _HEADER.format(namespace=namespace, later=later, mirror=rules.mirror(namespace))
+    header = _HEADER.format(namespace=namespace, later=later, mirror=mirror)
     return "\n\n".join([header, *definitions])
 
 

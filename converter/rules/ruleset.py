@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -97,6 +98,18 @@ class RuleSet:
         """Every name that has a rule, aliases included, with the rule's own name."""
         yield from ((name, name) for name in self.entries)
         yield from self._aliases.items()
+
+    def spellings_in(self, namespace: str) -> list[tuple[str, str]]:
+        """Those of `spellings` that stand directly in a namespace, or in the tensor class."""
+        return self._by_namespace.get(namespace, [])
+
+    @cached_property
+    def _by_namespace(self) -> dict[str | None, list[tuple[str, str]]]:
+        grouped = defaultdict(list)
+        for spelling, name in self.spellings():
+            owner = spelling.rpartition(".")[0]
+            grouped[owner if owner == TENSOR else self.namespace(owner)].append((spelling, name))
+        return grouped
 
     def _find(self, path: str) -> Rule | None:
         name = path if path in self.entries else self._aliases.get(path)
