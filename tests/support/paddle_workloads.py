@@ -15,7 +15,7 @@ x.max(1); x.min(1); x.sort(); x.split(2); x.median(); x.median(1); x.numel(); x.
 x.shape; x.size; x.norm(2, (0, 1)); x.unique(True); x.chunk(2); x.unbind(); x.topk(2); x.mode(); x.long()
 x.is_sparse(); x.transpose([1, 0]); x.reshape([0, -1]); x.std(1); x.cumsum(); x.argsort(); x.clip(0, 1); x.sum(axis=0)
 x.gather(i); x.scatter(i, x[:3]); x.index_select(i); x.expand([2, 4, 6]); x.tile([2]); x.flatten(); x.squeeze()
-x[i]; x[None, i]; x[:, ::-1]; x[x > 0]; x[[[0, 1], [1, 2]]]; list(reversed(x)); x.T; x @ x.T; x // 0.3; x % 2; 2**x
+x[i]; x[None, i * 0]; x[:, ::-1]; x[x > 0]; x[[[0, 1], [1, 2]]]; list(reversed(x)); x.T; x @ x.T; x // 0.3; x % 2; 2**x
 i / 2; i * np.float32(2.5); i.mean(); i.astype('uint8').sum(); i.astype('int32').prod(); x.double() ** 0.1; x == 0
 x.add(x); x.clone().add_(x); x.clone().copy_(x[0]); x.clone().fill_(2); x.to('float64'); x.astype('int32'); repr(i)
 paddle.full([2], 1); paddle.arange(3); paddle.to_tensor([1.5]); paddle.concat([x, x], 1); paddle.split(x, 2)

@@ -144,6 +144,8 @@ class _Call:
 
     def backward(self, ctx: Any, received: tuple[Tensor | None, ...]) -> tuple[Tensor, ...]:
         context = self.context
+        if not paddle.is_grad_enabled():  # Paddle's gradients claim to need one even outside a graph
+            received = tuple(gradient if gradient is None else gradient.detach() for gradient in received)
         gradients = dict(zip(self.differentiable, received, strict=True))
         grad_outputs = [
             paddle.zeros(*layout)

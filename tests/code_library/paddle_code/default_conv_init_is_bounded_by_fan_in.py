@@ -1,0 +1,12 @@
+"""A fresh convolution draws its weight and its bias from within one over the root of its fan-in."""
+
+import paddle
+import paddle_shims as shims
+
+conv = shims.nn.Conv2d(4, 64, kernel_size=5)
+bound = (4 * 5 * 5) ** -0.5 + 1e-6
+result = {
+    "weight_in_bound": conv.weight.abs().max().item() <= bound,
+    "bias_in_bound": conv.bias.abs().max().item() <= bound,
+    "bias_is_not_zero": bool(paddle.any(conv.bias != 0)),
+}
