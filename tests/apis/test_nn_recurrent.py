@@ -127,3 +127,18 @@ test_sequences = table(
         f"p, p.double(), p.to('cpu'), p.is_cuda, p._replace(data=p.data * 2), isinstance(p, {RNN}PackedSequence)",
     ),
 )
+
+
+def function_of(name, kind, arguments):
+    weights = f"w = seeded(nn.{kind}(3, 4, 2, {arguments}bias=False, bidirectional=True))._flat_weights\n"
+    shared = f"{start(kind, 4, 2, 4)}, w, False, 2, 0.5, False, True"
+    yield case(f"torch.{name}", f"{weights}torch.{name}(floats(2, 5, 3), {shared}, True)")
+    yield case(f"torch.{name}", f"{weights}torch._VF.{name}(floats(5, 3), array([2, 2, 1]), {shared})", forms=False)
+
+
+test_functions = table(
+    *function_of("lstm", "LSTM", ""),
+    *function_of("gru", "GRU", ""),
+    *function_of("rnn_tanh", "RNN", ""),
+    *function_of("rnn_relu", "RNN", "'relu', "),
+)

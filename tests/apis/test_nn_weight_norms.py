@@ -9,6 +9,7 @@ test_weight_norm = table(
         UTILS + "weight_norm",
         "m = seeded(nn.utils.weight_norm(nn.Conv1d(2, 3, 2), 'weight', 1))\nm(floats(2, 2, 5)), state(m), m.weight",
         forms=True,
+        plain="paddle.nn.utils.weight_norm",
     ),
     *(
         program(

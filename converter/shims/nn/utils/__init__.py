@@ -3,5 +3,5 @@
 from ..._core.lazy import gather as _gather
 from ..._core.lazy import lazy_namespace as _lazy_namespace
 
-__all__ = _gather(__name__)
+__all__ = _gather(__name__, leave=("_pruning_methods", "parametrizations", "parametrize", "prune", "stateless"))
 __getattr__ = _lazy_namespace(__name__)
