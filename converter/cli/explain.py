@@ -29,6 +29,8 @@ _CONDITIONS = {
     "python": "is known not to be a tensor",
     "int": "is known to be an int",
     "numbers": "is a number, or a list of numbers",
+    "parameter": "is written as the `weight` or `bias` of something",
+    "discarded": "is not used",
     "unpacked": "is unpacked into variables that are never changed in place",
 }
 

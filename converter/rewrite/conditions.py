@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..analysis.kinds import Kind, Sort
+from ..analysis.scopes import Scopes
 from ..analysis.writes import is_unpacked_and_read
 from ..rules.model import Form
 from ..rules.signature import NOT_LITERAL, BoundCall, literal_value, value_of
@@ -52,6 +53,11 @@ _SYNTAX_TESTS: dict[str, Callable[[Context, ast.expr], bool]] = {
     "float": _is_float,
     "numbers": _is_numbers,
     "dtype": _is_dtype,
+    "parameter": lambda context, node: isinstance(node, ast.Attribute) and node.attr in ("weight", "bias"),
+}
+_RESULT_TESTS: dict[str, Callable[[Scopes, ast.Call], bool]] = {
+    "unpacked": is_unpacked_and_read,
+    "discarded": lambda scopes, node: isinstance(scopes.parent[node], ast.Expr),
 }
 
 
@@ -59,8 +65,8 @@ def form_applies(context: Context, form: Form, call: BoundCall, receiver: ast.ex
     if "out" in call.signature.parameters and not call.has_default("out"):
         return False
     return all(
-        is_unpacked_and_read(context.scopes, node)
-        if condition == "unpacked"
+        _RESULT_TESTS[condition](context.scopes, node)
+        if isinstance(condition, str) and condition in _RESULT_TESTS
         else _holds(context, condition, name, call, receiver)
         for name, condition in form.when.items()
     )

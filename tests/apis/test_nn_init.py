@@ -85,3 +85,21 @@ test_distributions = table(
         """,
     ),
 )
+
+
+test_plain_paddle_fills_parameters = table(
+    *(
+        case(
+            f"torch.nn.init.{name}",
+            f"""
+            layers = [nn.Linear(2, 2), nn.Linear(2, 2).double(), nn.utils.weight_norm(nn.Linear(2, 2))]
+            aliases = [layer.weight.data for layer in layers]
+            for layer in layers:
+                nn.init.{name}(layer.weight{value})
+            [layer.weight for layer in layers], aliases
+            """,
+            grad=False,
+        )
+        for name, value in (("constant_", ", 0.1"), ("zeros_", ""), ("ones_", ""))
+    )
+)
