@@ -24,7 +24,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from op_sweep.calls import calls_of, public_operators
+from op_sweep.calls import DTYPES, calls_of, public_operators
 from op_sweep.judging import VERDICTS, Finding, Judge
 
 EXPECTED_FAILURES = Path(__file__).with_name("op_sweep") / "expected_failures.json"
@@ -35,6 +35,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="operator names, such as add or 'linalg.*'")
     parser.add_argument("--operators", type=int, metavar="N", help="only a seeded choice of N operators")
     parser.add_argument("--samples", type=int, metavar="N", help="only a seeded choice of N samples for each dtype")
+    parser.add_argument("--dtypes", nargs="+", default=DTYPES, metavar="DTYPE", help="other dtypes, such as complex64")
     parser.add_argument("--show", type=int, default=1, metavar="N", help="failing calls to print for each operator")
     parser.add_argument("--known", action="store_true", help="print the expected failures too")
     return parser.parse_args(arguments)
@@ -63,7 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     verdicts, surprises, calls = Counter[str](), sorted(expected.keys() - operators.keys()), 0
     judge = Judge()
     for name in names:
-        findings = judge.findings(name, [call for info in operators[name] for call in calls_of(info, options.samples)])
+        chosen = [call for info in operators[name] for call in calls_of(info, options.samples, options.dtypes)]
+        findings = judge.findings(name, chosen)
         if not findings:
             continue  # it has no sample that torch runs on a CPU in these dtypes
         verdict, wanted = max((f.verdict for f in findings), key=VERDICTS.index), expected.get(name, "pass")

@@ -5,14 +5,14 @@ from __future__ import annotations
 import functools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
 
-DTYPES = (torch.float32, torch.int64, torch.bool)
+DTYPES = ("float32", "int64", "bool")
 LARGEST_SAMPLE = 2**20  # elements; only `grid_sampler_3d` has larger ones
 
 # Where a sample's arguments are not those of the public call. `{0}` is the sample's input.
@@ -76,16 +76,16 @@ def _templates(info: Any) -> list[str]:
     return list(filter(None, templates))
 
 
-def calls_of(info: Any, most: int | None) -> Iterator[Call]:
+def calls_of(info: Any, most: int | None, dtypes: Sequence[str] = DTYPES) -> Iterator[Call]:
     """Every sample of an entry in every form; or, for each dtype, a seeded choice of `most` samples."""
     templates = _templates(info)
-    for dtype in DTYPES:
+    for dtype in (getattr(torch, name) for name in dtypes):
         if dtype not in info.supported_dtypes("cpu"):
             continue
         torch.manual_seed(0)
         random.seed(0)
         np.random.seed(0)
-        tracked = info.supports_autograd and dtype.is_floating_point
+        tracked = info.supports_autograd and (dtype.is_floating_point or dtype.is_complex)
         samples = list(info.sample_inputs("cpu", dtype, requires_grad=tracked))
         if most is not None and len(samples) > most:
             samples = random.Random(0).sample(samples, most)

@@ -18,6 +18,7 @@ from .calls import Call
 BOTH_SIDES = Path(__file__).with_name("both_sides")
 VERDICTS = ("pass", "marked", "raises", "crash", "wrong")  # from best to worst
 TIMEOUT = 120
+_DOUBLED = {"float32": "float64", "complex64": "complex128"}
 
 # Random or uninitialised results, of which all but the numbers is compared.
 _ARBITRARY = """
@@ -110,7 +111,7 @@ def _results(outcome: Any) -> list[dict[str, Any]]:
 
 
 def _in_float64(call: Call) -> Call:
-    inputs = [(array, dtype.replace("float32", "float64"), tracked) for array, dtype, tracked in call.inputs]
+    inputs = [(array, _DOUBLED.get(dtype, dtype), tracked) for array, dtype, tracked in call.inputs]
     return replace(call, inputs=inputs, expression=call.expression.replace("torch.float32", "torch.float64"))
 
 

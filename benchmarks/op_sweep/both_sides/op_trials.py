@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
-_DIFFERENTIATED = ("float32", "float64")
+_DIFFERENTIATED = ("float32", "float64", "complex64", "complex128")
 
 
 def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, Any]]:
@@ -37,7 +37,8 @@ def _attempt(call: Callable[..., Any], inputs: list[Any]) -> dict[str, Any]:
         weights = np.random.RandomState(0)
         terms = [
             (part * _tensor(np.asarray(weights.uniform(0.5, 1.5, tuple(part.shape))), _dtype(part), False)).sum()
-            for part in tracked
+            for whole in tracked
+            for part in ([framework.real(whole), framework.imag(whole)] if whole.is_complex() else [whole])
         ]
         sum(terms[1:], terms[0]).backward()
     except Exception as error:

@@ -12,6 +12,7 @@ from paddle import Tensor
 from .._core import second_order
 from .._core.adapting import with_out
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
+from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, widened
 from .._core.tensors import is_tracked
 
@@ -72,6 +73,14 @@ def nanmean(input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: DTy
     return nansum(input, dim, keepdim, dtype=dtype) / sum(~own.isnan(widened(input)), dim, keepdim)
 
 
+def _product(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
+    """Of elements that are not 0. Paddle's gradient is not conjugated."""
+    if x.dtype not in COMPLEX:
+        return own.prod(x, axes, keepdim)
+    result = differentiated(lambda x: own.prod(x, axes, True), lambda x, y, gradient: gradient * own.conj(y / x), x)
+    return result if keepdim else result.squeeze(axes)
+
+
 @operator
 def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
     dtype, x = accumulating(input, dtype)
@@ -87,7 +96,7 @@ def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype:
     is_zero = same(x, 0)
     zeros, zero = sum(is_zero, axes, keepdim), _total(choose(is_zero, x, 0), axes, keepdim)
     factor = choose(zeros == 0, 1, choose(zeros == 1, zero, 0))
-    return cast(own.prod(choose(is_zero, 1, x), axes, keepdim) * factor, dtype)
+    return cast(_product(choose(is_zero, 1, x), axes, keepdim) * factor, dtype)
 
 
 def _quantifier(name: str, input: Tensor, dim: Any, keepdim: bool) -> Tensor:
@@ -119,8 +128,9 @@ def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     if not axes or 0 in x.shape:
         return cast(own.log(_total(x, axes, keepdim)) if axes else x.clone(), dtype)
     peak = own.amax(own.real(x.detach()) if dtype in COMPLEX else x.detach(), axes, True)
-    peak = choose(own.isinf(peak), 0, peak)
-    result = own.log(own.sum(own.exp(x - peak), axes, keepdim=True)) + peak
+    shift = choose(own.isinf(peak), 0, peak)
+    # Paddle's exp(-inf) can be a subnormal number, so an infinite peak is added too.
+    result = own.log(own.sum(own.exp(x - shift), axes, keepdim=True)) + cast(peak, x.dtype)
     return cast(result if keepdim else result.squeeze(axes), dtype)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import paddle
 
 from .._core.adapting import renamed
-from .._core.computing import Function
+from .._core.computing import Function, elementwise
 from .._core.patching import add, intercept, rescue
 from .._core.tensors import is_tensor
 from .._ops.variants import OPERATORS
@@ -64,6 +64,8 @@ for _name in _SHARED.split():
         rescue(_name, _fallback(_name), [paddle])
 for _name, _shim in _RENAMED.items():
     rescue(_name, _fallback(_shim), [paddle])
+for _name in ("i0e", "i1", "i1e"):
+    rescue(_name, lambda x, name=None, _name=_name: elementwise(_name, x, floats=True), [paddle])
 for _name in ("max", "min"):
     rescue(_name, _overall(_name))
     rescue(_name, _overall(_name), [paddle])
@@ -73,3 +75,5 @@ for _name in OPERATORS.keys() - _NOT_METHODS:
 # Along an axis of such a tensor, Paddle's norm reads and writes outside its memory.
 intercept("norm", _has_no_axis_to_reduce, _fallback("norm"))
 intercept("norm", _has_no_axis_to_reduce, _fallback("norm"), [paddle])
+rescue("norm", _fallback("norm"), [paddle.linalg])
+intercept("norm", _has_no_axis_to_reduce, _fallback("norm"), [paddle.linalg])
