@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
+import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,10 @@ from paddle import Tensor
 from .dtypes import cast
 from .tensors import is_tensor
 from .writing import unversioned
+
+# Their method `accumulated` learns of the gradients that `backward(inputs=...)` has added behind Paddle's back.
+# A dict, since every process of a job must meet them in the same order.
+ACCUMULATION_WATCHERS: weakref.WeakKeyDictionary[Any, None] = weakref.WeakKeyDictionary()
 
 
 def gradient_of(tensor: Tensor) -> Tensor | None:
@@ -87,6 +92,8 @@ def run_backward(
         for target, gradient in zip(targets, found, strict=True):
             if gradient is not None:
                 _accumulate(target, gradient_of(target), gradient, create_graph)
+        for watcher in ACCUMULATION_WATCHERS:
+            watcher.accumulated([target for target, new in zip(targets, found, strict=True) if new is not None])
 
 
 def _backward_with_graph(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:
