@@ -183,7 +183,9 @@ class Names:
             is_later = self.scopes.scope[name] is self.scopes.module and start_of(name) < start_of(star)
             if is_later or any(binding.at > start_of(star) for binding in bindings):
                 continue
-            if path := self.modules.from_star(self.imported[star], name.id):
+            path = self.modules.from_star(self.imported[star], name.id)
+            # torch's `__all__` lists leave out its sub-modules, so those replace no earlier binding.
+            if path and not (bindings and self.rules.covers(self.imported[star]) and self.rules.namespace(path)):
                 return Meaning(frozenset({path}), (star,))
         modules = [self.imported[star] for star in self._stars]
         if not bindings and name.id not in _ALWAYS_BOUND and all(m[0] == "@" or self.rules.covers(m) for m in modules):
