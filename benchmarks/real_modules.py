@@ -77,6 +77,8 @@ def report(converter: str, verdicts: list[Verdict], show: int) -> None:
             kinds[verdict.outcome, re.sub(r"\d", "", verdict.detail[:90])].append(verdict)
     for first, *others in sorted(kinds.values(), key=len, reverse=True)[:show]:
         print(f"{len(others) + 1:5} {first.outcome:8} {first.case.name}: {first.detail[:200]}")
+        if others:
+            print(" " * 14, "also", *(verdict.case.name for verdict in others[:3]))
     outcomes = Counter(verdict.outcome for verdict in verdicts)
     counts = {outcome: outcomes[outcome] for outcome in ("same", "flagged", "crash", "wrong")}
     counts["false alarm"] = sum(verdict.false_alarm for verdict in verdicts)

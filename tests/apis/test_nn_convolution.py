@@ -1,4 +1,4 @@
-from support.cases import table
+from support.cases import case, table
 from support.layer_cases import function, layer, program, signal, variant
 
 RANKS = (1, 2, 3)
@@ -110,4 +110,9 @@ test_functions = table(
     variant("conv_transpose2d", f"{signal(2)}, {kernel(2, 4, 3)}, None, 2, 1, 0, 2, 3"),
     variant("conv_transpose2d", f"floats(4, 3, 3), {kernel(2, 4, 3)}, floats(3), 1, (1, 0), 1, dilation=2"),
     function("conv_tbc", "floats(5, 2, 3), floats(2, 3, 4), floats(4), 1"),
+)
+
+
+test_the_gradient_of_a_bias_keeps_its_digits = table(
+    case("torch.nn.Conv2d", "seeded(nn.Conv2d(1, 4, 1))(torch.zeros(8, 1, 96, 96)).mean((2, 3))", forms=False),
 )

@@ -159,3 +159,16 @@ test_functions = table(
     case("torch.group_norm", f"torch.group_norm({signal(1)}, 2, floats(4), floats(4), 0.01, False)"),
     case("torch.batch_norm_stats", "torch.batch_norm_stats(floats(2, 2), 1e-5)", expect_mark="T101"),
 )
+
+
+test_a_large_mean = table(
+    *(
+        case(f"torch.nn.{layer}", f"nn.{layer}({arguments})(floats(2, 4, 8, grad=False).round() / 4 + 64)", forms=False)
+        for layer, arguments in (
+            ("GroupNorm", "2, 4"),
+            ("BatchNorm1d", "4"),
+            ("InstanceNorm1d", "4"),
+            ("LayerNorm", "8"),
+        )
+    )
+)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.dtypes import cast
 from ..._core.spatial import along, per_axis
-from ..._core.tensors import is_eager
+from ..._core.tensors import is_eager, is_tracked
 from ._padding import pad
 
 __all__ = ["conv1d", "conv2d", "conv3d", "conv_tbc", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d"]
@@ -33,7 +35,16 @@ def convolve(
         padding = per_axis(0 if isinstance(padding, str) else padding, rank)
         if is_eager(input):
             _check_kernel_fits(input.shape, weight.shape, padding, dilation)
-    return getattr(F, f"conv{rank}d")(input, weight, bias, stride, padding, dilation, groups)
+    function = getattr(F, f"conv{rank}d")
+    return _with_bias(lambda added: function(input, weight, added, stride, padding, dilation, groups), rank, bias)
+
+
+def _with_bias(compute: Callable[[Tensor | None], Tensor], rank: int, bias: Tensor | None) -> Tensor:
+    """On a CPU, Paddle sums the gradient of a bias element by element. Row by row is faster and loses fewer digits."""
+    if not (is_eager(bias) and is_tracked(bias) and bias.dtype == paddle.float32 and bias.place.is_cpu_place()):
+        return compute(bias)
+    output = compute(None)
+    return output + cast(along(0, rank + 1, bias).expand([*output.shape[:-1], 1]), output.dtype)
 
 
 def _check_kernel_fits(input: Sequence[int], kernel: Sequence[int], padding: list[int], dilation: list[int]) -> None:
@@ -57,7 +68,8 @@ def convolve_transposed(
     stride, padding, extra = per_axis(stride, rank), per_axis(padding, rank), per_axis(output_padding, rank)
     function, dilation = getattr(F, f"conv{rank}d_transpose"), per_axis(dilation, rank)
     if not any(stride[axis] <= extra[axis] < dilation[axis] for axis in range(rank)):
-        return function(input, weight, bias, stride, padding, extra, groups=groups, dilation=dilation)
+        options = {"groups": groups, "dilation": dilation}
+        return _with_bias(lambda added: function(input, weight, added, stride, padding, extra, **options), rank, bias)
     # Paddle's backward pass refuses an output padding that reaches the stride.
     whole = function(input, weight, None, stride, groups=groups, dilation=dilation)
     output = pad(

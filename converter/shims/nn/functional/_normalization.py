@@ -138,6 +138,10 @@ def group_norm(
 ) -> Tensor:
     if weight is None:
         weight = paddle.ones([input.shape[1]], input.dtype)
+    if is_eager(input) and input.place.is_cpu_place() and 0 not in input.shape:
+        # The CPU kernel takes the variance from the squares, which loses its digits beside a large mean.
+        groups = input.reshape([input.shape[0], int(num_groups), -1])
+        input = (groups - groups.detach().mean(-1, keepdim=True)).reshape(input.shape)
     return F.group_norm(input, int(num_groups), weight=weight, bias=bias, epsilon=float(eps))
 
 
