@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -87,6 +87,7 @@ class Scopes:
         self.annotations: set[ast.AST] = set()  # every node inside one
         self.quoted: dict[ast.AST, ast.expr] = {}  # the expression inside a string annotation
         self._scopes = [self.module]
+        self._uses: dict[str, list[ast.Name]] = {}
         self._skipped_lines = skipped_lines(source.text)
         self._walk()
         self._settle()
@@ -117,6 +118,24 @@ class Scopes:
         """The list of statements that a statement stands in."""
         blocks = (getattr(self.parent[statement], name, None) for name in ("finalbody", "orelse", "body"))
         return next(block for block in blocks if block and start_of(block[0]) <= start_of(statement))
+
+    def is_in_pattern(self, node: ast.AST) -> bool:
+        """Whether a dotted name stands in a `case` pattern, where only a dotted name can."""
+        while isinstance(node := self.parent[node], ast.Attribute):
+            pass
+        return isinstance(node, ast.pattern)
+
+    def uses_within(self, name: str, scope: Scope) -> list[ast.Name]:
+        """The reads and augmented assignments of a name in the text of a scope, in source order."""
+        if name not in self._uses:
+            targets = (binding.node for binding in self.all_bindings.get(name, ()))
+            updates = [t for t in targets if isinstance(t, ast.Name) and isinstance(self.parent[t], ast.AugAssign)]
+            self._uses[name] = sorted([*self.loads.get(name, ()), *updates], key=start_of)
+        uses = self._uses[name]
+        if scope is self.module:
+            return uses
+        first, last = (bisect_left(uses, edge(scope.node), key=start_of) for edge in (start_of, end_of))
+        return uses[first:last]
 
     def reaching(self, name: ast.Name) -> list[Binding]:
         """The bindings whose value a use of the name can see. Empty for a builtin or an unbound name."""

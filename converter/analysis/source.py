@@ -15,6 +15,7 @@ from ..errors import SourceError
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _TRIVIA = re.compile(r"(?:[\s\\)]|#[^\r\n]*)*")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _FIELD_END = re.compile(r"[}!:=]")
 
 
@@ -39,12 +40,16 @@ class Source:
         self.text = text
         self.line_starts = [0, *(match.end() for match in LINE_END.finditer(text))]
         self._ascii = text.isascii()
+        self._wide: dict[int, tuple[list[int], list[int]]] = {}
 
     def offset(self, line: int, byte: int) -> int:
         start = self.line_starts[line - 1]
         if self._ascii:
             return start + byte
-        return start + len(self.text[start : start + byte].encode()[:byte].decode(errors="ignore"))
+        if line not in self._wide:
+            self._wide[line] = _wide_characters(self.text[start : self.line_end(start)[0]])
+        ends, surplus = self._wide[line]
+        return start + byte - surplus[bisect_right(ends, byte)]
 
     def start(self, node: Any) -> int:
         return self.offset(node.lineno, node.col_offset)
@@ -127,6 +132,15 @@ class Source:
 
     def _position(self, offset: int) -> tuple[int, int]:
         return self.line_of(offset), len(self.text[self.line_start(offset) : offset].encode())
+
+
+def _wide_characters(line: str) -> tuple[list[int], list[int]]:
+    """The byte at which each character outside ASCII ends; and after each count of them, the bytes to spare."""
+    ends, surplus = [], [0]
+    for found in _NOT_ASCII.finditer(line):
+        surplus.append(surplus[-1] + len(found[0].encode(errors="replace")) - 1)
+        ends.append(found.end() + surplus[-1])
+    return ends, surplus
 
 
 def _fields(string: ast.JoinedStr) -> Iterator[ast.FormattedValue]:

@@ -31,13 +31,8 @@ def is_written(scopes: Scopes, use: ast.expr) -> bool:
 
 def uses_of(scopes: Scopes, target: ast.Name) -> list[ast.Name]:
     """The reads and augmented assignments that one assignment of a variable can reach."""
-    updates = [
-        binding.node
-        for binding in scopes.all_bindings.get(target.id, ())
-        if isinstance(binding.node, ast.Name) and isinstance(scopes.parent[binding.node], ast.AugAssign)
-    ]
     scope = scopes.scope[target]
-    nearby = [use for use in {*scopes.loads.get(target.id, ()), *updates} if scope in scopes.scope[use].outward()]
+    nearby = [use for use in scopes.uses_within(target.id, scope) if scope in scopes.scope[use].outward()]
     if len(nearby) > MAX_USES:
         return nearby
     return [use for use in nearby if any(binding.node is target for binding in scopes.reaching(use))]
