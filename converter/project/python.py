@@ -64,8 +64,13 @@ def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: P
 
 def check_output(original: str, converted: str) -> None:
     """Raises SourceError if the fault was in the original, and AssertionError if it is the converter's."""
-    if fault := _compile_fault(converted):
-        raise _compile_fault(original) or AssertionError(f"line {fault.line} of the output has a {fault.cause}")
+    if (fault := _compile_fault(converted)) is None:
+        return
+    if earlier := _compile_fault(original):
+        raise earlier
+    if "too many nested" in fault.cause or "too deep" in fault.cause:  # `x.f().g()` can become `g(f(x))`
+        raise SourceError("the converted code would be nested too deeply for Python; split the longest expression")
+    raise AssertionError(f"line {fault.line} of the output has a {fault.cause}")
 
 
 def _compile_fault(text: str) -> SourceError | None:

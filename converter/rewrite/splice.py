@@ -25,6 +25,8 @@ class Splicer:
     def replace(self, start: int, end: int, text: str) -> None:
         """Replace a span, and with it the edits inside."""
         inside = slice(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        if inside.start and self._edits[inside.start - 1][0] > start:
+            raise AssertionError(f"an edit at offset {start} comes after that of the text around it")
         self._starts[inside] = [start]
         self._edits[inside] = [(end, text)]
 

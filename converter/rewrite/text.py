@@ -12,6 +12,7 @@ from .precedence import Precedence, precedence_of, required_for
 from .splice import Splicer
 
 _OPENING_QUOTE = re.compile(r"""[A-Za-z]*('''|\"\"\"|'|")""")
+_LITERAL_OR_COMMENT = re.compile(r"""('{3}|"{3}|'|")(?:\\.|(?!\1)[^\\])*\1|#[^\r\n]*""", re.DOTALL)
 _SWAP_QUOTES = str.maketrans("'\"", "\"'")
 _BRACKETED = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -53,8 +54,9 @@ class Text:
         self.splicer.replace(start, end, text)
 
     def rename_attribute(self, node: ast.Attribute, name: str) -> None:
-        end = self.source.end(node)
-        self.splicer.replace(end - len(node.attr), end, name)
+        if name != node.attr:
+            end = self.source.end(node)
+            self.splicer.replace(end - len(node.attr), end, name)
 
     def quoted(self, code: str, at: ast.AST) -> str:
         """Generated code, written with double quotes, in the quotes that can stand at a node."""
@@ -63,13 +65,20 @@ class Text:
         for ancestor in self.scopes.ancestors(at):
             if isinstance(ancestor, ast.stmt):
                 break
-            if isinstance(ancestor, ast.FormattedValue):
-                continue
-            is_string = isinstance(ancestor, ast.JoinedStr | ast.Constant)
-            opening = is_string and _OPENING_QUOTE.match(self.source.text, self.source.start(ancestor))
-            if opening and (opening[1] == '"' or self.source.segment(ancestor)[-2:].count('"') == 1):
+            if isinstance(ancestor, ast.JoinedStr | ast.Constant) and self._quote_around(at, ancestor) == '"':
                 return code.translate(_SWAP_QUOTES)
         return code
+
+    def _quote_around(self, node: ast.AST, string: ast.expr) -> str | None:
+        """The quote of that one of several joined literals which holds a node."""
+        if isinstance(self.scopes.parent[string], ast.FormattedValue) and not self._starts_with_quote(string):
+            return None  # a format specification
+        offset = self.source.start(node)
+        literals = _LITERAL_OR_COMMENT.finditer(self.source.text, *self.source.span(string))
+        return next((found[1] for found in literals if found.start() < offset < found.end()), None)
+
+    def _starts_with_quote(self, string: ast.expr) -> bool:
+        return bool(_OPENING_QUOTE.match(self.source.text, self.source.start(string)))
 
     def comments_outside(self, node: ast.AST, parts: list[ast.expr]) -> bool:
         """Whether a comment stands in a node but in none of the given parts, which are in source order."""

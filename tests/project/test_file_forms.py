@@ -75,6 +75,7 @@ BAD = {
     "null byte": (b"import torch\n\0", "null bytes"),
     "brackets": (b"import torch\nx = " + b"(" * 5000 + b")" * 5000, "too many nested parentheses"),
     "terms": (b"import torch\nx = 1" + b" + 1" * 50_000, "nested too deeply"),
+    "chain": (b"import torch\nx = y" + b".max(1)[0]" * 300, "would be nested too deeply"),
     "size": (b"import torch\n" + b"#" * (9 << 20), "past the limit of 8 MiB"),
 }
 

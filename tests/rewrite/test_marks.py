@@ -25,8 +25,25 @@ def test_the_comment_stands_above_the_statement(code):
     assert body(before) == code.replace("<mark>", MARK).replace("<use>", PLACEHOLDER)
 
 
-def test_quotes_fit_an_f_string():
-    assert body('f"{torch.onnx.export}"').endswith("""f"{shims.unsupported('torch.onnx.export')}\"""")
+@pytest.mark.parametrize(
+    ("string", "quote"),
+    [
+        ('f"{@}"', "'"),
+        ("""f'"{@}"'""", '"'),
+        ("""f'a "{@}' "b\"""", '"'),
+        ("""('"'  # it's\n f"{@}" 'b')""", "'"),
+        ("""f"{a:{@}}" 'b'""", "'"),
+        ("""f'''"{f"{@}"}'''""", "'"),
+    ],
+)
+def test_quotes_fit_an_f_string(string, quote):
+    assert body(string.replace("@", USE)).endswith(string.replace("@", PLACEHOLDER.replace('"', quote)))
+
+
+def test_a_pattern_keeps_dotted_names():
+    code = "match v:\n    case {}(1) | {{{}: Mode.requires_grad}} | {}(): pass\n"
+    converted = body("Mode = torch.ones(1)\n" + code.format(USE, USE, "torch.Tensor"))
+    assert converted.endswith(f"{MARK}\n" + code.format(*["shims.unsupported.pattern"] * 2, "paddle.Tensor"))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +78,9 @@ def first(a=torch.nothing.CONSTANT): pass
 @torch.nothing.configure(1)
 def second(): pass
 def assign(): torch.nothing.flag = True
-result = [isinstance(1, torch.nothing.Type)]
+match 1:
+    case torch.nothing.Type(1) | torch.nothing.CONSTANT: pass
+    case _: result = [isinstance(1, torch.nothing.Type)]
 for reach in (Own, first, second, assign, lambda: torch.nothing.call(1), lambda: bool(torch.nothing.flag)):
     try:
         reach()

@@ -1,5 +1,6 @@
 import pytest
 from support.rewriting import body, clean
+from torch2paddle import convert_source
 
 
 @pytest.mark.parametrize(
@@ -88,3 +89,8 @@ def test_a_layer_gives_a_fresh_tensor():
     assert body(code.replace("shims.", "").replace("stop_gradient = True", "requires_grad = False")) == clean(
         code
     ).rstrip(" ")
+
+
+def test_a_gradient_of_a_known_tensor_is_assigned_through_its_data():
+    code = "import torch\np = torch.ones(1)\np.grad.data = t\n"
+    assert convert_source(code).code.endswith("\nshims.set_grad(p, t)\n")

@@ -29,11 +29,12 @@ STATEMENTS = [
     *("y = $", "$  # end", "y += $", "self.w[$] *= $", "x.requires_grad = $", "p.grad = $", "y: torch.Tensor = $"),
     *("y = $; z = $", "assert $, \\\n  $", "x[0][$] = $", "x.data = $", "t = torch.ones(1); t.requires_grad = $"),
     *("# own line\npass", "import torch.nn.functional as F  # lazy", "from torch import (cat,  # a\n  ones)"),
-    "import os, torch; import sys",
+    *("import os, torch; import sys", "torch.ones(1).grad.data = $", "torch.ones(1).data += $"),
 ]
 BLOCKS = [
     *("if $:  # head\n@\nelif $:\n@\nelse:\n@", "for v in $:\n@", "with torch.no_grad(), $ as c:\n@", "if $: y = $"),
     *("def f(x, k=$):\n@", "@torch.no_such_api\ndef g(x):\n    '''Doc.'''\n@", "try:\n@\nexcept $:\n@"),
+    "match $:\n    case torch.Tensor() | torch.no_such_api(x.grad): y = $\n    case torch.float32: pass",
     "class M(nn.Module):\n    def forward(self, x):\n        return $\n@",
 ]
 # A form often applies only if the source shows what an argument is.

@@ -19,7 +19,7 @@ def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
     rule = context.rules.member(node.attr)
     if rule is None or context.inference.kind(node.value).is_python or context.names.reference(node):
         return None
-    return rule
+    return None if context.scopes.is_in_pattern(node) else rule
 
 
 @rewrites(ast.Call)

@@ -63,6 +63,9 @@ def _write_placeholder(context: Context, reference: Reference) -> None:
         _write_replacement(context, reference, node)
         return
     context.mark_unsupported(reference.path, reference.rule, node)
+    if context.scopes.is_in_pattern(node):
+        replace_name(context, node, context.naming.spell("shims.unsupported.pattern", node, reference))
+        return
     placeholder = context.placeholder(reference.path, node, reference)
     called = context.scopes.parent[node] if getattr(context.scopes.parent[node], "func", None) is node else node
     if called in getattr(context.scopes.parent[called], "decorator_list", ()):

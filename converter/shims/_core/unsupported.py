@@ -51,3 +51,7 @@ class _Base:
 def unsupported(api: str) -> Any:
     """A placeholder for the torch API of this name."""
     return _Unsupported(api, (Exception,), {"_api": api})
+
+
+# A `case` pattern can hold only a dotted name. Nothing matches this one.
+unsupported.pattern = unsupported("A name in a pattern")  # type: ignore[attr-defined]
