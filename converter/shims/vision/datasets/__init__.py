@@ -1,0 +1,7 @@
+"""`torchvision.datasets`. They read the files that torchvision has downloaded, where it put them."""
+
+from ..._core.lazy import gather as _gather
+from ..._core.lazy import lazy_namespace as _lazy_namespace
+
+__all__ = _gather(__name__)
+__getattr__ = _lazy_namespace(__name__)
