@@ -194,6 +194,11 @@ class Inference:
                 stores[self._class_behind(node.value), str(literal_value(call.args[0]))].append(call)
         return stores
 
+    def stores_of(self, attribute: ast.Attribute) -> list[ast.AST]:
+        """The places in its class that assign an attribute of `self`."""
+        owner = self._class_behind(attribute.value)
+        return self._attribute_stores.get((owner, attribute.attr), []) if owner else []
+
     def _attribute(self, node: ast.Attribute) -> Kind:
         if owner := self._class_behind(node.value):
             return self._own_attribute(owner, node.attr)

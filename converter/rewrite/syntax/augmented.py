@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from ...analysis.gradient_flow import GradientFlow
 from ...analysis.kinds import Sort
 from ..context import Context
 from ..fragments import is_pure
@@ -24,6 +25,7 @@ SHIMS: dict[type, str] = {
     ast.LShift: "ilshift",
     ast.RShift: "irshift",
 }
+_READ_THEIR_OPERAND = (ast.Mult, ast.Div, ast.Pow)
 
 
 @rewrites(ast.AugAssign)
@@ -55,6 +57,15 @@ def _needs_nothing(context: Context, node: ast.AugAssign) -> bool:
     if isinstance(target, ast.Name):
         return context.aliasing.is_unshared(target)
     if isinstance(target, ast.Subscript):
+        if isinstance(node.op, _READ_THEIR_OPERAND) and _carries_gradient(context, node, target.value):
+            return False
         # On a tensor, the item assignment that follows writes in place.
         return kind(target.value).is_tensor or isinstance(target.slice, ast.Slice | ast.Tuple | ast.Compare)
     return isinstance(target, ast.Attribute) and target.attr == "requires_grad"
+
+
+def _carries_gradient(context: Context, node: ast.AugAssign, owner: ast.expr) -> bool:
+    """Whether the backward pass of `a[0] *= w` may need the elements that it overwrites."""
+    flow = GradientFlow(context.inference)
+    operands = [node.value, owner] if isinstance(node.op, ast.Pow) else [node.value]
+    return flow.is_recorded(node) and bool(flow.of(*operands))

@@ -16,6 +16,7 @@ from paddle import Tensor
 
 from .dtypes import cast, category
 from .tensors import is_eager, is_tensor, is_tracked
+from .writing import spare_saved_operand
 
 Key = tuple[Any, ...]
 BASIC = frozenset((int, slice, type(None), type(...)))
@@ -200,12 +201,16 @@ def fitted(value: Tensor, shape: list[int]) -> Tensor:
     return _nothing(shape, value) if 0 in shape else paddle.expand(value, shape)
 
 
+def is_exact(number: Any) -> bool:
+    """Paddle stores a number by way of a double."""
+    return type(number) is not int or abs(number) <= 2**53
+
+
 def _storable(value: Any, dtype: Any) -> Any:
     if isinstance(value, list | tuple | np.ndarray):
         value = paddle.to_tensor(np.array(value))
-    if is_tensor(value):
-        return cast(value, dtype)
-    return value.item() if isinstance(value, np.generic) else value
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if not is_tensor(value) and is_exact(value) else cast(value, dtype)
 
 
 def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
@@ -219,6 +224,9 @@ def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
 def assign(tensor: Tensor, key: Key, value: Any) -> None:
     """`tensor[key] = value` for an eager tensor and a normalized key."""
     value = _storable(value, tensor.dtype)
+    if is_tensor(value) and is_tracked(tensor, value):
+        spare_saved_operand(tensor, value)
+        value = value.clone()  # Paddle's backward raises if the value has changed since, or is a part of the tensor
     if is_view(key):
         _assign_to_view(tensor, key, value)
     elif _is_whole_mask(tensor, key) and tensor.is_contiguous() and not is_tensor(value):
@@ -258,5 +266,17 @@ def _assign_by_indices(tensor: Tensor, selection: _Selection, value: Tensor) -> 
 
 def positions_of(tensor: Tensor) -> Tensor:
     """The number of each element, in the tensor's shape."""
+    if -1 in tensor.shape:
+        return paddle.arange(paddle.numel(tensor)).reshape(paddle.shape(tensor))
     count = math.prod(tensor.shape)
     return paddle.arange(count).reshape(tensor.shape) if count else paddle.zeros(tensor.shape, "int64")
+
+
+def new_axes_first(key: Key, rank: int) -> tuple[list[int], Key]:
+    """The axes that the `None`s of a key insert, and the key for a tensor that already has them."""
+    if not any(item is None for item in key):
+        return [], key
+    items = _spelled_out(normalized(key), rank)
+    widths = [1 if item is None else _width(item) for item in items]
+    axes = [sum(widths[:place]) for place, item in enumerate(items) if item is None]
+    return axes, tuple(_WHOLE if item is None else item for item in items)

@@ -15,6 +15,7 @@ import paddle
 from paddle import Tensor
 
 from .dtypes import cast, category
+from .links import succeed, write_back
 from .tensors import is_eager, is_tracked
 
 _VIEWS = (
@@ -44,11 +45,21 @@ _FORGETFUL = (
 )
 _VIEW_NODES = frozenset(f"{name}GradNode" for name in _VIEWS)
 _FORGETFUL_NODES = frozenset(f"{name}GradNode" for name in _FORGETFUL)
+# Paddle's backward of these reads their result, and raises once that has changed. torch's does not read it.
+_READ_THEIR_RESULT = frozenset(
+    f"{name}GradNode" for name in ("Divide", "Pool2d", "Pool3d", "Silu", "Relu6", "Elu", "PutAlongAxis", "Cumsum")
+)
+# Paddle saves these operands, but as the operation is linear in each, does not read one for its own gradient.
+_LINEAR_OPERANDS = {
+    **dict.fromkeys(("MultiplyGradNode", "MatmulGradNode"), (0, 1)),
+    **dict.fromkeys(("DivideGradNode", "TakeAlongAxisGradNode", "CumsumGradNode"), (0,)),
+}
+_LONGEST_FORMULA = 6
 
 
 def update(target: Tensor, function: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
     """Replace `target` by `function(target, *args, **kwargs)`. Returns what `write` returns."""
-    is_overwritten = is_eager(target) and is_tracked(target, *args, *kwargs.values()) and _can_overwrite(target)
+    is_overwritten = is_eager(target) and is_tracked(target, *args, *kwargs.values()) and _is_exposed(target)
     # The backward of `function` may need the old elements.
     return write(target, function(target.clone() if is_overwritten else target, *args, **kwargs))
 
@@ -61,7 +72,7 @@ def in_place_variant(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
         return update(input, function, *args, **kwargs)
 
     variant.__name__ = variant.__qualname__ = f"{function.__name__}_"
-    return variant
+    return paddle.jit.not_to_static(variant)  # which would take the source of `function` for its own
 
 
 def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
@@ -75,7 +86,7 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
             raise RuntimeError(f"a result of type {value.dtype} cannot be stored in a tensor of type {target.dtype}")
         value = cast(value, target.dtype)
     if not is_eager(value) or not is_eager(target):
-        return value if list(value.shape) == list(target.shape) else paddle.expand_as(value, target)
+        return succeed(target, value if list(value.shape) == list(target.shape) else paddle.expand_as(value, target))
     if value.shape != target.shape:
         if list(paddle.broadcast_shape(value.shape, target.shape)) != list(target.shape):
             raise RuntimeError(
@@ -88,6 +99,7 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
         raise RuntimeError("a leaf tensor that requires grad cannot be changed in place")
     elif value is not target:
         _write_tracked(target, value)
+        write_back(target)
     return target
 
 
@@ -97,6 +109,38 @@ def rebind(target: Tensor, value: Tensor) -> Tensor:
     target.reconstruct_from_(value)
     target.name = name
     return target
+
+
+def spare_saved_result(tensor: Tensor) -> None:
+    """Before Paddle itself writes to a tensor, move it to a copy if its own backward needs the present elements."""
+    if not tensor.stop_gradient and (node := tensor.grad_fn) is not None and node.name() in _READ_THEIR_RESULT:
+        with paddle.enable_grad():
+            rebind(tensor, tensor.clone())
+
+
+def spare_saved_operand(tensor: Tensor, value: Tensor) -> None:
+    """Before `tensor[key] = value`: let the write pass the nodes of `value` that saved the tensor without need."""
+    if (own := tensor.grad_fn) is None:
+        return
+    nodes = [value.grad_fn]
+    for _ in range(_LONGEST_FORMULA):
+        nodes = [node for node in nodes if node is not None and node.node_ptr() != own.node_ptr()]
+        if any(_saves_needlessly(node, own) for node in nodes):
+            tensor.data = unversioned(tensor)
+            return
+        nodes = [earlier for node in nodes for earlier in node.next_functions][:_LONGEST_FORMULA]
+
+
+def _saves_needlessly(node: Any, producer: Any) -> bool:
+    if (places := _LINEAR_OPERANDS.get(node.name())) is None:
+        return False
+    tracked = [(place, earlier) for place, earlier in enumerate(node.next_functions) if earlier is not None]
+    if len(tracked) != 1 or tracked[0][0] not in places:
+        return False
+    source = tracked[0][1]
+    while source is not None and source.node_ptr() != producer.node_ptr() and source.name() in _VIEW_NODES:
+        source = source.next_functions[0]
+    return source is not None and source.node_ptr() == producer.node_ptr()
 
 
 def unversioned(tensor: Tensor) -> Tensor:
@@ -121,6 +165,11 @@ def _can_overwrite(tensor: Tensor) -> bool:
     while node is not None and node.name() in _VIEW_NODES:
         node = node.next_functions[0]
     return node is not None and node.name() in _FORGETFUL_NODES
+
+
+def _is_exposed(tensor: Tensor) -> bool:
+    """Whether the present memory may change: by this write, or by the assignment that follows `a[0] *= w`."""
+    return _can_overwrite(tensor) or (tensor.grad_fn is not None and tensor.grad_fn.name() in _VIEW_NODES)
 
 
 def _write_tracked(target: Tensor, value: Tensor) -> None:

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import paddle
+
 from .._core.tensors import is_tensor
 from .._core.writing import update
 
@@ -34,7 +36,7 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
 
     augmented.__name__ = augmented.__qualname__ = f"i{name}"
     augmented.__doc__ = f"`operator.i{name}`, changing a tensor in place."
-    return augmented
+    return paddle.jit.not_to_static(augmented)  # which would look for the new name in the source
 
 
 iadd = _augmented("add")

@@ -12,6 +12,7 @@ from paddle import Tensor
 from .._core.adapting import or_own_method
 from .._core.dtypes import DType, cast, category
 from .._core.factories import as_dtype, as_int, as_ints, moved, sizes_of
+from .._core.links import succeed
 from .._core.tensors import is_eager, is_tensor, is_tracked
 from .._core.writing import write
 from .construction import as_tensor
@@ -116,7 +117,7 @@ def is_signed(input: Tensor) -> bool:
 def become(self: Tensor, value: Tensor) -> Tensor:
     """Give a tensor object the shape, memory and history of another, as `transpose_` and `resize_` do."""
     if not is_eager(self):
-        return value
+        return succeed(self, value, changes_elements=False)
     if not is_tracked(self):
         self.data = value.detach()
     elif self.is_leaf:

@@ -6,16 +6,27 @@ Objects that are not tensors behave as they do without the wrapper.
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable
 from typing import Any
 
 import paddle
 from paddle import Tensor
+from paddle.jit.marker import force_dynamic
+from paddle.jit.sot.psdb import fallback as run_eagerly
 
 from .._core import indexing
-from .._core.tensors import is_eager, is_tensor, is_tracked
+from .._core.links import latest, link
+from .._core.tensors import is_eager, is_tensor
+from .._core.writing import spare_saved_result, unversioned, write
+from . import shapes
 
 __all__ = ["indexed", "write_through"]
+
+ViewOf = Callable[..., Any]
+# Methods whose calls the converter sends to a shim, which hands them back to an object that is no tensor.
+_SHIMS: dict[str, ViewOf] = {name: getattr(shapes, name) for name in ("as_strided", "squeeze", "unfold")}
+_MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
 
 
 class indexed:
@@ -34,70 +45,73 @@ class indexed:
         self.owner[self._key(key)] = value
 
 
-class _Part(Tensor):
-    """A part of a tensor that is stored back, with its gradient history, after each change."""
+@paddle.jit.not_to_static
+@force_dynamic  # a view that comes out of a partial graph is a copy
+def write_through(base: Any, steps: int = 1) -> Any:
+    """`write_through(a)[0].add_(w)` puts the write into the graph of `a`.
 
-    store: Callable[[Tensor], None]
-
-    def __getattribute__(self, name: str) -> Any:
-        member = super().__getattribute__(name)
-        if name.endswith("_") and not name.startswith("_"):
-            return functools.partial(_change, self, member)
-        return member
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        _change(self, super().__setitem__, key, value)
+    `steps` counts the subscripts and methods between `a` and the view that is written.
+    """
+    if is_eager(base) and paddle.is_grad_enabled():
+        spare_saved_result(base)
+    return _Viewing(base, steps) if steps > 1 or is_tensor(base) else base
 
 
-def _change(part: _Part, method: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    shape = part.shape
-    result = method(*args, **kwargs)
-    if not part.stop_gradient and part.shape == shape:
-        part.store(part)
-    return result
+class _Viewing:
+    """Gives the views of an object, linked to it."""
 
+    def __init__(self, base: Any, steps: int) -> None:
+        self._base, self._steps = base, steps
 
-def _part(view: Tensor, store: Callable[[Tensor], None]) -> Tensor:
-    # A copy leaves the base as it is until it is stored; without a gradient the view itself does the work.
-    part = _Part()
-    Tensor.reconstruct_from_(part, view.clone() if is_tracked(view) else view)
-    part.store = store
-    return part
+    def _onward(self, view: Any) -> Any:
+        return write_through(view, self._steps - 1) if self._steps > 1 else view
 
-
-class write_through:
-    """`write_through(a)[0].add_(w)` and `write_through(a).view(-1)[i] = w` put the write into the graph of `a`."""
-
-    def __init__(self, base: Any) -> None:
-        object.__setattr__(self, "base", base)
-
+    @force_dynamic
     def __getitem__(self, key: Any) -> Any:
-        base = object.__getattribute__(self, "base")
-        if not _is_recorded(base) or not indexing.is_view(indexing.normalized(indexing.as_key(key))):
-            return base[key]
-        return _part(base[key], functools.partial(base.__setitem__, key))
+        run_eagerly(recursive=True)
+        base = self._base
+        if not is_eager(base):
+            return self._onward(base[key])  # in a static graph every subscript is linked
+        key = indexing.normalized(indexing.as_key(key))
+        view = base[key]
+        is_view = indexing.is_view(key) and view is not base
+        return self._onward(link(view, functools.partial(_store_at, base, key)) if is_view else view)
 
-    def __getattribute__(self, name: str) -> Any:
-        base = object.__getattribute__(self, "base")
-        member = getattr(base, name)
-        if not _is_recorded(base):
-            return member
-        if is_tensor(member):
-            return _viewed(base, lambda tensor: getattr(tensor, name))
-        return lambda *args, **kwargs: _viewed(base, lambda tensor: getattr(tensor, name)(*args, **kwargs))
+    def __getattr__(self, name: str) -> Any:
+        if name in ("T", "mT"):
+            return self._viewed(name, operator.attrgetter(name))
+        return functools.partial(self._call, name)
+
+    def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        if name in _SHIMS:
+            return self._viewed(name, lambda whole: _SHIMS[name](whole, *args, **kwargs))
+        return self._viewed(name, operator.methodcaller(name, *args, **kwargs))
+
+    @force_dynamic
+    def _viewed(self, name: str, view_of: ViewOf) -> Any:
+        run_eagerly(recursive=True)
+        base = self._base
+        view = view_of(base)
+        if not is_tensor(base) or (name in _MAY_COPY and is_eager(base) and not view._is_shared_buffer_with(base)):
+            return self._onward(view)
+        return self._onward(view if view is base else link(view, functools.partial(_store_by_position, base, view_of)))
 
 
-def _is_recorded(base: Any) -> bool:
-    return is_eager(base) and paddle.is_grad_enabled()
+def _store_at(base: Tensor, key: indexing.Key, part: Tensor) -> None:
+    run_eagerly(recursive=True)
+    if part._is_shared_buffer_with(base):
+        base.data = unversioned(base)  # the elements are there already, and only the history changes
+        base[key] = part
+    else:
+        # The operation that made the part may have saved the old elements.
+        changed = base.clone()
+        changed[key] = part
+        write(base, changed)
 
 
-def _viewed(base: Tensor, view_of: Callable[[Tensor], Tensor]) -> Tensor:
-    view = view_of(base)
-    if view is base or not view._is_shared_buffer_with(base):
-        return view
-
-    def store(part: Tensor) -> None:
-        positions = view_of(indexing.positions_of(base)).flatten()
-        base[...] = paddle.index_put(base.flatten(), (positions,), part.flatten()).reshape(base.shape)
-
-    return _part(view, store)
+def _store_by_position(base: Tensor, view_of: ViewOf, part: Tensor) -> None:
+    run_eagerly(recursive=True)
+    base = latest(base)
+    positions = view_of(indexing.positions_of(base)).flatten()
+    changed = paddle.index_put(base.clone().contiguous().flatten(), (positions,), part.clone().contiguous().flatten())
+    write(base, changed.reshape_as(base))

@@ -65,6 +65,10 @@ def _swapaxes(self: Tensor, axis0: int, axis1: int) -> Tensor:
     return shapes.transpose(self, axis0, axis1)
 
 
+def _unsqueeze_(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    return become(self, shapes.unsqueeze(self, *args, **kwargs))
+
+
 guard("view", _view, [Tensor])
 rescue("view", shapes.view, [paddle.pir.Value])
 rescue("view_as", _reshape_as)
@@ -75,9 +79,9 @@ rescue("expand_as", lambda self, other: shapes.expand(self, _shape_of(other)))
 rescue("repeat", shapes.repeat)
 rescue_sized("swapaxes", _swapaxes, 1, [Tensor])
 rescue_sized("swapdims", shapes.transpose, 1, [Tensor])
-rescue_in_place("squeeze_", shapes.squeeze_)
-rescue_in_place("t_", lambda self: become(self, self.t()))
-rescue_in_place("unsqueeze_", lambda self, *args, **kwargs: become(self, shapes.unsqueeze(self, *args, **kwargs)))
+rescue_in_place("squeeze_", shapes.squeeze_, changes_elements=False)
+rescue_in_place("t_", lambda self: become(self, self.t()), changes_elements=False)
+rescue_in_place("unsqueeze_", _unsqueeze_, changes_elements=False)
 add("reshape_as", _reshape_as)
 add("swapaxes_", lambda self, axis0, axis1: shapes.transpose_(self, axis0, axis1))
 add("swapdims_", shapes.transpose_)

@@ -10,9 +10,9 @@ from paddle import Tensor
 
 from .._core import indexing
 from .._core.indexing import BASIC, Key
+from .._core.links import write_back
 from .._core.patching import add, guard
-from .._core.writing import unversioned
-from ._in_place import spare_saved_result
+from .._core.writing import spare_saved_result, unversioned
 
 _REFUSALS = (TypeError, ValueError, RuntimeError, NotImplementedError)
 _NUMBERS = frozenset((int, float, bool))
@@ -38,10 +38,11 @@ def _getitem(self: Tensor, key: Any) -> Tensor:
 def _setitem(self: Tensor, key: Any, value: Any) -> None:
     spare_saved_result(self)
     items = key if type(key) is tuple else (key,)
-    if type(value) in _NUMBERS and BASIC.issuperset(map(type, items)):
+    if type(value) in _NUMBERS and indexing.is_exact(value) and BASIC.issuperset(map(type, items)):
         self._setitem_dygraph(items, value)
     else:
         indexing.assign(self, _as_paddle_reads(key), value)
+    write_back(self)
 
 
 def _rows(self: Tensor) -> Iterator[Tensor]:

@@ -1,0 +1,132 @@
+"""Where the source takes a view of a tensor, and where it writes to one."""
+
+from __future__ import annotations
+
+import ast
+from typing import NamedTuple
+
+from ..rules.signature import literal_value
+from .inference import Inference
+from .kinds import Sort
+from .modules import LOCAL
+from .writes import is_in_place_name, uses_of
+
+_METHODS = """
+    as_strided contiguous diagonal flatten moveaxis movedim narrow permute ravel reshape reshape_as select squeeze
+    swapaxes swapdims t transpose unflatten unfold unsqueeze view view_as
+"""
+# torch itself refuses a gradient-carrying write to a piece from `split`, `chunk`, `unbind` or iteration.
+VIEW_METHODS = frozenset(_METHODS.split())
+MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
+_RESHAPING = "as_strided detach resize resize_as set squeeze t transpose unsqueeze"
+_CHANGE_NO_ELEMENTS = frozenset(f"{name}_" for name in _RESHAPING.split())
+_LONGEST_CHAIN_OF_NAMES = 4
+
+
+class Write(NamedTuple):
+    node: ast.expr
+    values: list[ast.expr]  # what goes into the tensor
+    shows_tensor: bool  # only a tensor is written in this way
+
+
+def key_items(node: ast.Subscript) -> list[ast.expr]:
+    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+
+
+class Views:
+    def __init__(self, inference: Inference) -> None:
+        self.inference, self.scopes, self.names = inference, inference.scopes, inference.names
+
+    def base_of(self, step: ast.AST) -> ast.expr | None:
+        """If the expression can be a view of a tensor, the expression of that tensor."""
+        if isinstance(step, ast.Subscript) and isinstance(step.ctx, ast.Load):
+            return self._unless_python(step.value) if all(map(self._can_give_view, key_items(step))) else None
+        if isinstance(step, ast.Attribute) and step.attr in ("T", "mT") and isinstance(step.ctx, ast.Load):
+            return self._unless_python(step.value)
+        if isinstance(step, ast.Call) and isinstance(step.func, ast.Attribute) and step.func.attr in VIEW_METHODS:
+            return self._unless_python(step.func.value)
+        return None
+
+    def base_of_function(self, call: ast.Call) -> ast.expr | None:
+        """The `a` of `torch.diagonal(a)`."""
+        owner, _, name = self.names.path(call.func).partition(".")
+        return call.args[0] if owner == "torch" and name in VIEW_METHODS and call.args else None
+
+    def steps_from(self, first: ast.expr) -> list[ast.expr]:
+        """The view, and the views that the same expression goes on to take of it."""
+        steps = [first]
+        while True:
+            parent = self.scopes.parent[steps[-1]]
+            is_method = isinstance(parent, ast.Attribute) and parent.attr in VIEW_METHODS
+            step = self.scopes.parent[parent] if is_method else parent
+            if not isinstance(step, ast.expr) or self.base_of(step) is not steps[-1]:
+                return steps
+            steps.append(step)
+
+    def write_to(self, node: ast.expr) -> Write | None:
+        """The write that changes the value of this very expression."""
+        parent = self.scopes.parent[node]
+        if isinstance(parent, ast.Subscript) and parent.value is node and isinstance(parent.ctx, ast.Store):
+            return self._assignment(parent)
+        if isinstance(parent, ast.AugAssign) and parent.target is node and isinstance(node, ast.Name):
+            return Write(node, [parent.value], False)
+        call = self.scopes.parent[parent] if isinstance(parent, ast.Attribute | ast.keyword) else parent
+        if not isinstance(call, ast.Call):
+            return None
+        if isinstance(parent, ast.Attribute):
+            is_write = call.func is parent and self._changes_elements(parent.attr)
+        elif isinstance(parent, ast.keyword):
+            is_write = parent.arg == "out" and self.names.path(call.func).startswith("torch.")
+        else:
+            is_write = call.args[:1] == [node] and self._changes_first_argument(call)
+        return Write(call, [*call.args, *(keyword.value for keyword in call.keywords)], True) if is_write else None
+
+    def variables_for(self, view: ast.expr) -> list[ast.Name]:
+        """The variables that are assigned this view."""
+        owner, place = self.scopes.parent[view], None
+        if isinstance(owner, ast.Tuple):
+            owner, place = self.scopes.parent[owner], owner.elts.index(view)
+        targets = owner.targets if isinstance(owner, ast.Assign) else []
+        if place is not None:
+            targets = [part for target in targets for part in getattr(target, "elts", [])[place : place + 1]]
+        return [target for target in targets if isinstance(target, ast.Name)]
+
+    def writes_through(self, variable: ast.Name, depth: int = 0) -> list[Write]:
+        """The writes to what a variable holds, and to views of it."""
+        found: list[Write | None] = []
+        for use in uses_of(self.scopes, variable):
+            last = self.steps_from(use)[-1]
+            found.append(self.write_to(last))
+            if last is not use and depth < _LONGEST_CHAIN_OF_NAMES:
+                others = (other for other in self.variables_for(last) if other is not variable)
+                found += (write for other in others for write in self.writes_through(other, depth + 1))
+        return [write for write in found if write]
+
+    def _assignment(self, target: ast.Subscript) -> Write | None:
+        owner = self.scopes.parent[target]
+        value = getattr(self.scopes.statement(target), "value", None)
+        if any(self.inference.kind(item).sort is Sort.TEXT for item in key_items(target)):
+            return None
+        if value is None or isinstance(owner, ast.Tuple | ast.List):
+            return Write(target, [value or target.value], False)
+        if self.inference.kind(value).sort in (Sort.TEXT, Sort.NONE, Sort.SEQUENCE, Sort.OBJECT):
+            return None
+        return Write(target, [value], isinstance(target.slice, ast.Tuple))
+
+    def _changes_elements(self, method: str) -> bool:
+        return is_in_place_name(method) and method not in _CHANGE_NO_ELEMENTS and bool(self.names.rules.member(method))
+
+    def _changes_first_argument(self, call: ast.Call) -> bool:
+        path = self.names.path(call.func)
+        if not path.startswith("torch.") or ".init." in path:
+            return False
+        flags = [literal_value(keyword.value) for keyword in call.keywords if keyword.arg == "inplace"]
+        return is_in_place_name(path.rpartition(".")[2]) or flags not in ([], [False])
+
+    def _can_give_view(self, item: ast.expr) -> bool:
+        return not isinstance(item, ast.Compare) and self.inference.kind(item).sort not in (Sort.TEXT, Sort.SEQUENCE)
+
+    def _unless_python(self, base: ast.expr | None) -> ast.expr | None:
+        if base is None or self.names.path(base) != LOCAL or self.inference.kind(base).is_python:
+            return None
+        return base

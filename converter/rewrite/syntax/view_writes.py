@@ -1,0 +1,131 @@
+"""Writes through a view. Paddle changes the memory of the base, but not its gradient history."""
+
+from __future__ import annotations
+
+import ast
+
+from ...analysis.gradient_flow import Gradient, GradientFlow
+from ...analysis.kinds import Sort
+from ...analysis.scopes import end_of, start_of
+from ...analysis.views import MAY_COPY, VIEW_METHODS, Views, Write, key_items
+from ...report.codes import Code
+from ..context import Context
+from ..registry import rewrites
+
+API = "torch.Tensor.__setitem__"
+_ADVICE = "Assign to a part of that tensor itself, as in `a[0] = a[0] * w`."
+
+
+@rewrites(ast.Subscript, ast.Attribute)
+def rewrite_view(context: Context, node: ast.Subscript | ast.Attribute) -> None:
+    """Runs on the first step of a chain of views, before the steps move the text of their base."""
+    if isinstance(node, ast.Attribute) and node.attr not in VIEW_METHODS and node.attr not in ("T", "mT"):
+        return
+    views = Views(context.inference)
+    step = context.scopes.parent[node] if getattr(node, "attr", "") in VIEW_METHODS else node
+    base = views.base_of(step)
+    if base is not node.value or views.base_of(base) or not isinstance(step, ast.expr):
+        return
+    steps = views.steps_from(step)
+    if _judge(context, views, base, steps, can_link=True) and not _merge_subscripts(context, base, steps):
+        _link(context, base, len(steps))
+
+
+@rewrites(ast.Call)
+def mark_view_by_function(context: Context, node: ast.Call) -> None:
+    if getattr(node.func, "attr", None) in VIEW_METHODS or getattr(node.func, "id", None) in VIEW_METHODS:
+        views = Views(context.inference)
+        if base := views.base_of_function(node):
+            _judge(context, views, base, views.steps_from(node), can_link=False)
+
+
+def _judge(context: Context, views: Views, base: ast.expr, steps: list[ast.expr], can_link: bool) -> bool:
+    """Whether a write through the last step can carry a gradient to the base. Marks those that need a look."""
+    direct = views.write_to(steps[-1])
+    writes = [direct] if direct else _named_writes(context, views, base, steps)
+    if not writes or isinstance(base, ast.Call | ast.BinOp):  # nothing else refers to the result of those
+        return False
+    is_certain = not direct and all(_is_certainly_a_view(context, step) for step in steps)
+    flow, is_needed = GradientFlow(context.inference), False
+    for write in writes:
+        gradient = flow.of(base, *write.values) if flow.is_recorded(write.node) else Gradient.NONE
+        if gradient is Gradient.NONE or getattr(base, "attr", "") == "data":
+            continue
+        is_needed = True
+        if not can_link or (gradient is Gradient.SHOWN and is_certain):
+            name = ast.unparse(base)
+            message = f"This writes through a view of `{name}`, and Paddle keeps their gradients apart. {_ADVICE}"
+            context.ledger.mark(Code.T107, API, write.node, message)
+    return is_needed
+
+
+def _is_certainly_a_view(context: Context, step: ast.expr) -> bool:
+    if isinstance(step, ast.Subscript):
+        return all(context.inference.kind(item).is_python for item in key_items(step))
+    return not isinstance(step, ast.Call) or getattr(step.func, "attr", "") not in MAY_COPY
+
+
+def _named_writes(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> list[Write]:
+    variables = views.variables_for(steps[-1])
+    writes = [write for variable in variables for write in views.writes_through(variable)]
+    shows_tensor = context.inference.kind(base).is_tensor or any(
+        not isinstance(step, ast.Subscript) or isinstance(step.slice, ast.Tuple) for step in steps
+    )
+    return [w for w in writes if (shows_tensor or w.shows_tensor) and _is_seen(context, views, base, w.node)]
+
+
+def _is_seen(context: Context, views: Views, base: ast.expr, write: ast.expr) -> bool:
+    """Whether the base can be read after the write. An attribute can be read anywhere."""
+    if not isinstance(base, ast.Name):
+        return True
+    scopes = context.scopes
+    bindings = set(scopes.reaching(base))
+    values = (getattr(scopes.parent[binding.node], "value", None) for binding in bindings)
+    if any(value and _is_view_of_other(views, value, base.id) for value in values):
+        return True
+    loop = scopes.enclosing_loop(write, scopes.scope[write], max((b.at for b in bindings), default=(0, 0)))
+    since = start_of(loop) if loop else end_of(scopes.statement(write))
+    return any(
+        start_of(use) >= since
+        and use is not base
+        and getattr(scopes.parent[use], "attr", "") not in ("shape", "size", "dtype", "device")
+        and not bindings.isdisjoint(scopes.reaching(use))
+        for use in scopes.loads[base.id]
+    )
+
+
+def _is_view_of_other(views: Views, value: ast.expr, name: str) -> bool:
+    root = value
+    while base := views.base_of(root):
+        root = base
+    return root is not value and isinstance(root, ast.Name) and root.id != name
+
+
+def _merge_subscripts(context: Context, base: ast.expr, steps: list[ast.expr]) -> bool:
+    """`a[0][1] = w` as `a[0, 1] = w`."""
+    kind, source = context.inference.kind, context.scopes.source
+    target = context.scopes.parent[steps[-1]]
+    chain = [step for step in (*steps, target) if isinstance(step, ast.Subscript)]
+    if len(chain) <= len(steps) or not isinstance(chain[-1].ctx, ast.Store) or not kind(base).is_tensor:
+        return False
+    *leading, last = (key_items(step) for step in chain)
+    if not all(kind(item).sort is Sort.INT for items in leading for item in items):
+        return False
+    if not all(isinstance(item, ast.Slice) or kind(item).sort in (Sort.INT, Sort.TENSOR) for item in last):
+        return False
+    joints = [source.end(step) - 1 for step in steps]
+    keys = [source.segment(step.slice) for step in chain]
+    if any(key[0] == "(" or key[-1] == "," for key in keys) or any(
+        source.text[joint : joint + 2] != "][" for joint in joints
+    ):
+        return False
+    for joint in joints:
+        context.text.splicer.replace(joint, joint + 2, ", ")
+    context.count(API, "paddle", base)
+    return True
+
+
+def _link(context: Context, base: ast.expr, steps: int) -> None:
+    arguments = context.text.argument(base) + f", {steps}" * (steps > 1)
+    context.text.replace(base, f"{context.shim('write_through', base)}({arguments})")
+    context.count(API, "shims", base)
