@@ -5,7 +5,8 @@ from support.cases import case, table
 from support.families import EVERY, on_dtypes
 
 KEYS = """
-    None, i | :, None, i | i, None, i | None, ..., i | ..., None, i, None | None, m | :, None, m | m, None
+    None, i * 0 | :, None, i * 0 | None, i
+    | :, None, i | i, None, i | None, ..., i | ..., None, i, None | None, m | :, None, m | m, None
     | 1:, None, [0, 2] | i | :, i | 0, :, i | i, :, i | i, 1 | 1, i, ::2 | ..., i | i[:, None], i | :, i[:, None], i
     | m, :, i | i - 3 | m | mm | ..., mm | x > 0 | i.int() | i[0] | i[0], i | i[:0] | :, i[:0] | [] | [2, 0]
     | [True, False, True] | np.array([2, 0]), 1 | np.int64(1), i | range(2) | (0, 1), (1, 2) | True | None, 1

@@ -18,7 +18,7 @@ def conversion(code):
 @pytest.mark.parametrize(
     "code",
     [
-        "y = x[0][1], x[k], x[:, None, k], t[t > 0], t[[0, 1]], x[['a', 'b']], t[k.tolist()]",
+        "y = x[0][1], x[k], x[k, None], x[None, :, i], t[t > 0], t[[0, 1]], x[['a', 'b']], t[k.tolist()]",
         "t[0, 1] = w; t[k] += w; t[:, 0] *= 2; x[k] = w",
         "x['a'][0] = w; x[0]['a'] = w; x[0][1] = 'a'; x[k][0] = []",
         "grid = [[0] * 3 for _ in range(3)]\ngrid[i][k] = w",
@@ -47,6 +47,8 @@ def test_ordinary_subscripts_stay(code):
         ("v = x[:, 0]\nv[0] = w\nreturn x", "v = shims.write_through(x)[:, 0]\nv[0] = w\nreturn x"),
         ("with torch.no_grad():\n    t[0][1] = w", "with paddle.no_grad():\n    t[0][1] = w"),
         ("y = t[[[0, 1], [1, 2]]], t[[t, t]]", "y = t[[0, 1], [1, 2]], t[t, t]"),
+        ("y = x[:, None, k]", "y = shims.indexed(x)[:, None, k]"),
+        ("key = (None,) * i + (k,)\ny = x[key]", "key = (None,) * i + (k,)\ny = shims.indexed(x)[key]"),
         ("x[[k, k]] = 0", "shims.indexed(x)[[k, k]] = 0"),
         ("key = [t, t]\nreturn x[key]", "key = [t, t]\nreturn shims.indexed(x)[key]"),
     ],

@@ -280,3 +280,17 @@ def new_axes_first(key: Key, rank: int) -> tuple[list[int], Key]:
     widths = [1 if item is None else _width(item) for item in items]
     axes = [sum(widths[:place]) for place, item in enumerate(items) if item is None]
     return axes, tuple(_WHOLE if item is None else item for item in items)
+
+
+def is_misread_safely(tensor: Tensor, key: Key) -> bool:
+    """Whether Paddle, which does not count a `None` before an index, picks existing elements of another axis."""
+    if is_view(key) or not any(item is None for item in key) or any(map(_is_mask, key)):
+        return False
+    items = _spelled_out(key, tensor.ndim)
+    last = max(place for place, item in enumerate(items) if is_tensor(item))
+    if not any(item is None for item in items[:last]):
+        return False
+    shape = tensor.detach()._getitem_dygraph(tuple(_WHOLE if is_tensor(item) else item for item in items)).shape
+    counted = [item for item in items if isinstance(item, slice) or is_tensor(item)]
+    indices = ((item.numpy(), length) for item, length in zip(counted, shape, strict=False) if is_tensor(item))
+    return all(index.size and -length <= index.min() and index.max() < length for index, length in indices)

@@ -30,19 +30,19 @@ _MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
 
 
 class indexed:
-    """`indexed(x)[[rows, columns]]` reads the list as torch does: as a tuple of indices, not as one."""
+    """Reads a key as torch does: `[[rows, columns]]` as two indices, and `[None, rows]` as a new axis and an index."""
 
     def __init__(self, owner: Any) -> None:
         self.owner = owner
 
-    def _key(self, key: Any) -> Any:
-        return indexing.as_key(key) if is_tensor(self.owner) else key
-
     def __getitem__(self, key: Any) -> Any:
-        return self.owner[self._key(key)]
+        if not is_tensor(self.owner):
+            return self.owner[key]
+        axes, key = indexing.new_axes_first(indexing.as_key(key), self.owner.ndim)
+        return (self.owner.unsqueeze(axes) if axes else self.owner)[key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self.owner[self._key(key)] = value
+        self.owner[indexing.as_key(key) if is_tensor(self.owner) else key] = value
 
 
 @paddle.jit.not_to_static

@@ -32,7 +32,9 @@ def _getitem(self: Tensor, key: Any) -> Tensor:
     items = key if type(key) is tuple else (key,)
     if BASIC.issuperset(map(type, items)):
         return self._getitem_dygraph(items)
-    return indexing.read(self, _as_paddle_reads(key))
+    key = _as_paddle_reads(key)
+    # The converter sends such a key through `indexed`, so that Paddle's own code can keep its result.
+    return self._getitem_dygraph(key) if indexing.is_misread_safely(self, key) else indexing.read(self, key)
 
 
 def _setitem(self: Tensor, key: Any, value: Any) -> None:

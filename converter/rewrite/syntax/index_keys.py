@@ -1,4 +1,8 @@
-"""`x[[rows, columns]]`. torch reads a short list of sequences or tensors as a tuple, and Paddle as one index."""
+"""Keys that Paddle reads otherwise.
+
+torch reads the list in `x[[rows, columns]]` as a tuple, and Paddle as one index. In `x[:, None, rows]`, Paddle
+does not count the new axis, and indexes the wrong one.
+"""
 
 from __future__ import annotations
 
@@ -24,8 +28,57 @@ def rewrite_list_index(context: Context, node: ast.Subscript) -> None:
         context.text.splicer.replace(*context.scopes.source.span(key), context.text.read(key)[1:-1])
         context.count(API, "paddle", node)
     else:
-        context.text.replace(node.value, f"{context.shim('indexed', node)}({context.text.argument(node.value)})")
-        context.count(API, "shims", node)
+        _read_as_torch(context, node)
+
+
+@rewrites(ast.Subscript)
+def rewrite_new_axis_before_index(context: Context, node: ast.Subscript) -> None:
+    is_read = isinstance(node.ctx, ast.Load) or isinstance(context.scopes.parent[node], ast.AugAssign)
+    if is_read and isinstance(node.slice, ast.Tuple | ast.Name | ast.BinOp) and node not in context.scopes.annotations:
+        is_misread = any(_has_new_axis_before_index(context, key) for key in _spellings(context, node.slice))
+        if is_misread and not context.inference.kind(node.value).is_python and not _is_wrapped(context, node):
+            _read_as_torch(context, node)
+
+
+def _read_as_torch(context: Context, node: ast.Subscript) -> None:
+    context.text.replace(node.value, f"{context.shim('indexed', node)}({context.text.argument(node.value)})")
+    context.count(API, "shims", node)
+
+
+def _is_wrapped(context: Context, node: ast.Subscript) -> bool:
+    return isinstance(node.slice, ast.Name | ast.Call | ast.List) and _can_be_tuple(context, node.slice)
+
+
+def _spellings(context: Context, key: ast.expr) -> list[ast.expr]:
+    """The key, or what its variable is assigned."""
+    if not isinstance(key, ast.Name) or context.inference.kind(key).sort is not Sort.SEQUENCE:
+        return [key]
+    owners = (context.scopes.parent[binding.node] for binding in context.scopes.reaching(key)[:MAX_BINDINGS])
+    return [owner.value for owner in owners if isinstance(owner, ast.Assign)]
+
+
+def _has_new_axis_before_index(context: Context, key: ast.expr) -> bool:
+    items = _items_of(key)
+    first = next((place for place, item in enumerate(items) if _is_new_axis(context, item)), len(items))
+    return any(_can_be_index(context, item) for item in items[first + 1 :])
+
+
+def _items_of(key: ast.expr, depth: int = 8) -> list[ast.expr]:
+    """The items that are written out in a tuple, also in one that is added up or repeated."""
+    if isinstance(key, ast.BinOp) and depth:
+        return [*_items_of(key.left, depth - 1), *_items_of(key.right, depth - 1)]
+    return key.elts if isinstance(key, ast.Tuple) else []
+
+
+def _is_new_axis(context: Context, item: ast.expr) -> bool:
+    return (isinstance(item, ast.Constant) and item.value is None) or context.names.path(item).endswith(".newaxis")
+
+
+def _can_be_index(context: Context, item: ast.expr) -> bool:
+    if isinstance(item, ast.Slice | ast.Constant) or _is_new_axis(context, item):
+        return False
+    is_slice = isinstance(item, ast.Call) and context.names.path(item.func) == "builtins.slice"
+    return not (is_slice or context.inference.kind(item).is_number or context.names.path(item) == "builtins.Ellipsis")
 
 
 def _is_index(context: Context, item: ast.expr) -> bool:
