@@ -20,7 +20,12 @@ _FATE_LABELS = {"native": "plain Paddle", "shim": "through a shim", "marked": "m
 
 def html_report(result: ProjectResult) -> str:
     changed = [file for file in result.files if file._change]
-    anchors = {d.path: f"file-{index}" for index, file in enumerate(changed) for d in file.diagnostics}
+    diffs = [
+        list(side_by_side.rows(*file._change.texts, f"file-{index}-"))
+        for index, file in enumerate(changed)
+        if file._change
+    ]
+    anchors = {d: _anchor(d, index, diffs[index]) for index, file in enumerate(changed) for d in file.diagnostics}
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -29,11 +34,18 @@ def html_report(result: ProjectResult) -> str:
             f"<title>torch2paddle report</title>\n<style>\n{STYLE.read_text(encoding='utf-8')}</style>\n<main>",
             *_totals(result),
             *_tasks(result, anchors),
-            *_changes(changed),
+            *_changes(changed, diffs),
             *_apis(result),
             f"<footer>torch2paddle {__version__}</footer>\n</main>\n</html>\n",
         ]
     )
+
+
+def _anchor(diagnostic: Diagnostic, index: int, diff: list[str]) -> str:
+    """The row of the diagnostic's line if the diff shows it, else the diff."""
+    row = f"file-{index}-{diagnostic.line}"
+    start = f'<tr id="{row}">'
+    return row if not diagnostic.cell and any(text.startswith(start) for text in diff) else f"file-{index}"
 
 
 def _totals(result: ProjectResult) -> Iterator[str]:
@@ -48,39 +60,39 @@ def _totals(result: ProjectResult) -> Iterator[str]:
     yield "</ul>"
 
 
-def _tasks(result: ProjectResult, anchors: dict[str, str]) -> Iterator[str]:
+def _tasks(result: ProjectResult, anchors: dict[Diagnostic, str]) -> Iterator[str]:
     if result.ok:
         return
     names = {diagnostic.path: file.path.as_posix() for file in result.files for diagnostic in file.diagnostics}
     yield '<h2>Left by hand</h2>\n<table class="list">\n<tr><th>Code</th><th>What to do</th><th>Where</th></tr>'
     for task in tasks(result):
+        advice = task.advice.removeprefix(f"{task.subject} is not converted. ")
         yield f'<tr><td class="code">{escape(task.code)}</td>'
-        yield f"<td><b>{escape(task.subject)}</b><br>{_prose(task.advice)}</td>"
+        yield f"<td><b>{escape(task.subject)}</b><br>{_prose(advice)}</td>"
         yield f'<td class="places">{_places(task, names, anchors)}</td></tr>'
     yield "</table>"
 
 
-def _places(task: Task, names: dict[str, str], anchors: dict[str, str]) -> str:
+def _places(task: Task, names: dict[str, str], anchors: dict[Diagnostic, str]) -> str:
     def place(diagnostic: Diagnostic) -> str:
         where = ", cell {}, line {}".format(*diagnostic.cell) if diagnostic.cell else f":{diagnostic.line}"
         text = escape(names[diagnostic.path] + where)
-        return f'<a href="#{anchors[diagnostic.path]}">{text}</a>' if diagnostic.path in anchors else text
+        return f'<a href="#{anchors[diagnostic]}">{text}</a>' if diagnostic in anchors else text
 
     places = list(dict.fromkeys(map(place, task.places)))
     shown, rest = "<br>".join(places[:_PLACES_SHOWN]), places[_PLACES_SHOWN:]
     return f"{shown}<details><summary>{len(rest)} more</summary>{'<br>'.join(rest)}</details>" if rest else shown
 
 
-def _changes(changed: list[FileResult]) -> Iterator[str]:
+def _changes(changed: list[FileResult], diffs: list[list[str]]) -> Iterator[str]:
     if changed:
         yield "<h2>Changes</h2>"
     for index, file in enumerate(changed):
-        assert file._change
         counts = ", ".join(f"{n} {fate}" for fate in FATES if (n := sum(use.fate == fate for use in file.uses)))
         yield f'<details class="file"{" open" * (index < _OPEN_FILES)}>'
         yield f'<summary>{escape(file.path.as_posix())}<span class="quiet">{counts}</span></summary>'
         yield f'<table class="diff" id="file-{index}"><col class="number"><col><col class="number"><col>'
-        yield from side_by_side.rows(*file._change.texts)
+        yield from diffs[index]
         yield "</table>\n</details>"
 
 

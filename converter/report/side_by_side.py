@@ -18,7 +18,8 @@ _WORD = re.compile(r"\w+|\s+|.")
 Line = tuple[int, str]
 
 
-def rows(before: str, after: str) -> Iterator[str]:
+def rows(before: str, after: str, id_prefix: str) -> Iterator[str]:
+    """The id of a row ends in the number of its old line."""
     old, new = (list(enumerate(LINE_END.split(text), 1)) for text in (before, after))
     matcher = SequenceMatcher(None, [text for _, text in old], [text for _, text in new])
     for index, group in enumerate(matcher.get_grouped_opcodes(CONTEXT_LINES)):
@@ -26,7 +27,8 @@ def rows(before: str, after: str) -> Iterator[str]:
             yield '<tr class="gap"><td colspan="4"></td></tr>'
         for tag, old_start, old_end, new_start, new_end in group:
             for left, right in _paired(old[old_start:old_end], new[new_start:new_end]):
-                yield _row(left, right, is_changed=tag != "equal")
+                start = f'<tr id="{id_prefix}{left[0]}">' if left else "<tr>"
+                yield f"{start}{_both_sides(left, right, is_changed=tag != 'equal')}</tr>"
 
 
 def _paired(old: list[Line], new: list[Line]) -> Iterator[tuple[Line | None, Line | None]]:
@@ -38,12 +40,12 @@ def _paired(old: list[Line], new: list[Line]) -> Iterator[tuple[Line | None, Lin
     yield from zip_longest(remaining, ())
 
 
-def _row(left: Line | None, right: Line | None, is_changed: bool) -> str:
+def _both_sides(left: Line | None, right: Line | None, is_changed: bool) -> str:
     old, new = (line[1] if line else "" for line in (left, right))
     is_edited = is_changed and left and right and len(old + new) < _LONGEST_MATCHED_LINE
     old_html, new_html = _highlighted(old, new) if is_edited else (escape(old), escape(new))
     new_style = "todo" if MARK in new else "new"
-    return f"<tr>{_cells(left, old_html, 'old' * is_changed)}{_cells(right, new_html, new_style * is_changed)}</tr>"
+    return _cells(left, old_html, "old" * is_changed) + _cells(right, new_html, new_style * is_changed)
 
 
 def _cells(line: Line | None, html: str, style: str) -> str:
