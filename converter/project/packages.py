@@ -22,6 +22,7 @@ from .tree import BUILD_FILES, SHIMS
 
 LOADER = f"_{SHIMS}"
 LOADER_LINE = f"from . import {LOADER}  # noqa: F401  # isort: skip"
+_SHIM_SOURCES = f"**/{SHIMS}/**/*.py"
 _BUILDS = re.compile(r"^\[(project|build-system|tool\.poetry|metadata|options)\]|\bsetup\s*\(", re.MULTILINE)
 _NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
 _USUALLY_NOT_SHIPPED = frozenset(
@@ -75,6 +76,19 @@ class Distribution:
             return self.listing(None, packages)
         by_hand = f"Have the wheel include {SHIMS} and the packages in it."
         return iter([Amendment(next(iter(self.build_files)), _refuse_without_list, by_hand)])
+
+    def ignoring(self, root: Path, folders: Collection[str]) -> Iterator[Amendment]:
+        """Hatch leaves out of a wheel what the outermost `.gitignore` names, whatever the inner ones say."""
+        path = self.folder / "pyproject.toml"
+        if "hatchling" not in self.build_files.get(path, ""):
+            return
+        for above in path.parents:
+            with contextlib.suppress(OSError):
+                patterns = (root / above / ".gitignore").read_text(encoding="utf-8", errors="replace").split()
+                if any(fnmatchcase(name, p.removeprefix("**/").rstrip("/")) for p in patterns for name in folders):
+                    by_hand = f'Add "{_SHIM_SOURCES}" to `artifacts` in [tool.hatch.build].'
+                    yield Amendment(path, _with_hatch_artifacts, by_hand)
+                return
 
     def _listed(self, *roles: str) -> set[str]:
         return {re.split(r"[.*]", value)[0].lower() for role, value in self._entries if role in roles}
@@ -134,6 +148,15 @@ def _with_packages(text: str, path: Path, anchor: str | None, packages: list[str
             continue
         text = listing.with_more(text, item, missing)
     return text
+
+
+def _with_hatch_artifacts(text: str) -> str:
+    if _SHIM_SOURCES in text:
+        return text
+    if "[tool.hatch.build]" in text or "artifacts" in text:
+        raise SourceError("the project has build settings of its own")
+    lines = ["", "[tool.hatch.build]", f'artifacts = ["{_SHIM_SOURCES}"]', ""]
+    return text + newline_of(text) * (text[-1:] not in "\r\n") + newline_of(text).join(lines)
 
 
 def _refuse_without_list(text: str) -> str:

@@ -57,7 +57,7 @@ class Placement:
     """`users` are the modules that this run makes import the shims. A *home* is a folder that holds a copy."""
 
     def __init__(self, tree: Tree, modules: Modules, users: Collection[PurePath]) -> None:
-        self._modules = modules
+        self._root, self._modules = tree.root, modules
         self._distributions = find_distributions(tree.root, tree.files)
         self._earlier = {folder.parent for folder in tree.folders if folder.name == SHIMS}
         earlier_users = (
@@ -94,6 +94,10 @@ class Placement:
                 name = ".".join(home.relative_to(distribution.folder).parts).removeprefix("src.")
                 for anchor in dict.fromkeys((name, home.name)):
                     yield from distribution.listing(anchor, {f"{anchor}.{package}" for package in inner})
+        folders = {name for path in shim_files for name in path.parent.parts}
+        for home in sorted({*self._home_of_package.values(), *self._shipped_loose}):
+            if distribution := self._distribution_of(home / SHIMS):
+                yield from distribution.ignoring(self._root, folders)
         for folder, distribution in self._shipped_loose.items():
             is_discovered = folder != distribution.folder  # whatever is in `src` is found
             yield from distribution.listing(None, inner) if is_discovered else distribution.listing_top_level(inner)

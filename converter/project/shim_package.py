@@ -15,12 +15,14 @@ from .tree import SHIMS
 
 SOURCES = Path(__file__).resolve().parents[1] / "shims"
 OPTIONAL_PACKAGES = frozenset({"einops", "vision", "distributions"})
+_GITIGNORE = b"# Projects often ignore names such as `data`, which this package needs.\n!*\n__pycache__/\n*.pyc\n"
 
 
 def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]:
     """The files of the package, relative to it."""
     mirrored = {rules.mirror(namespace).split(".")[1] for namespace in needs.adapters if "." in rules.mirror(namespace)}
     left_out = OPTIONAL_PACKAGES - needs.packages - mirrored
+    yield Path(".gitignore"), _GITIGNORE
     yield from _sources(Path(), left_out)
     for namespace in sorted(_with_dependencies(rules, needs.adapters)):
         yield Path("_signatures", adapter_file(rules, namespace)), adapter_source(rules, namespace).encode()

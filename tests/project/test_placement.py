@@ -132,6 +132,18 @@ def test_what_cannot_be_arranged_for_the_wheel_is_reported(project, files, place
     assert command("-i", "src").out.startswith(f"{place}:1:1: T205 ")
 
 
+def test_the_projects_gitignore_does_not_hide_a_part_of_the_shims(project):
+    hatch = '[build-system]\nrequires = ["hatchling"]\n[project]\nname = "demo"\n'
+    source = project({".gitignore": "data/\n_*\n", "pyproject.toml": hatch, "demo/__init__.py": PLAIN})
+    assert not command("--in-place", "src", "--log-level", "warning").out
+    subprocess.run(["git", "init", "-q"], cwd=source, check=True)
+    ignored = ["git", "ls-files", "--others", "--ignored", "--exclude-standard", "demo/paddle_shims"]
+    assert (source / "demo/paddle_shims/utils/data").is_dir()
+    assert subprocess.run(ignored, cwd=source, capture_output=True, check=True).stdout == b""
+    added = '\n[tool.hatch.build]\nartifacts = ["**/paddle_shims/**/*.py"]\n'
+    assert (source / "pyproject.toml").read_text() == hatch + added
+
+
 def test_a_later_run_removes_no_shims(project):
     project({"a.py": "import torch\nf = torch.cat\n"})
     command("-i", "src", "-o", "out")
