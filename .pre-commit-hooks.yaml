@@ -3,7 +3,7 @@
   description: Convert PyTorch code to PaddlePaddle in place. Fails when it changed a file.
   entry: torch2paddle --in-place --allow-marks
   language: python
-  files: &files (\.(py|pyi|ipynb)|requirements[^/]*\.(txt|in)|(^|/)(pyproject\.toml|setup\.cfg|environment[^/]*\.ya?ml))$
+  files: &files (\.(py[iw]?|ipynb)|(requirements?/?|constraints)[^/]*\.(txt|in)|(^|/)(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|(env|conda)[^/]*\.ya?ml))$
   exclude: &exclude (^|/)paddle_shims/
   require_serial: true
 

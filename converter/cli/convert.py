@@ -74,6 +74,8 @@ def _lines(result: ProjectResult, options: Namespace) -> Iterator[str]:
             yield from (f"  line {use.line}: {use.api}: {use.fate}" for use in file.uses)
     elif options.in_place and options.log_level == "INFO":
         yield from (f"converted {result.output / file.path}" for file in result.files if file.status == "converted")
+    if options.log_level != "WARNING":
+        yield from (f"created {result.output / path}: commit it with your code" for path in result._added)
     yield from map(str, result.diagnostics)
     if options.show_all_api or options.show_unsupported_api:
         yield from terminal.api_lines(result, only_marked=not options.show_all_api)

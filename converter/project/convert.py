@@ -85,11 +85,12 @@ def convert_in_place(
     selection = [_selected(tree, path.relative_to(root)) for path in named]
     settings = find_settings(root).extended(rules, exclude, exclude_packages)
     plan = Planner(tree, selection, settings).run(jobs, progress)
+    missing = [path for path in (*plan.shim_folders, *plan.helpers) if not (root / path).exists()]
     if write:
         write_in_place(plan, force)
     else:
         report_changes(plan)
-    return plan.outcome(tree.shown_root)
+    return plan.outcome(tree.shown_root, [path for path in missing if (root / path).exists()])
 
 
 def _existing(path: Path, follow: bool = True) -> Path:

@@ -23,10 +23,11 @@ Form = Literal["python", "notebook", "text"]
 SIZE_LIMITS: dict[Form, int] = {
     "python": 8 * files.MEGABYTE,
     "notebook": 128 * files.MEGABYTE,
-    "text": files.MEGABYTE,
+    "text": 8 * files.MEGABYTE,
 }
 # A tree is about a hundred times the size of its text: past this much text, a file is parsed again instead.
 KEPT_CHARACTERS = 1_500_000
+_DATA_SUFFIXES = (".json", ".yaml", ".yml")  # a large one is a data set, not a configuration
 _PYTHON_SCRIPT = re.compile(rb"#![^\r\n]*python")
 
 
@@ -38,7 +39,7 @@ def form_of(root: Path, path: Path) -> Form | None:
         return "python"
     if path.suffix == ".ipynb":
         return "notebook"
-    if manifests.format_of(path) or notices.is_scanned(path):
+    if manifests.format_of(path) or notices.is_scanned(path) or notices.is_lock_file(path):
         return "text"
     return "python" if not path.suffix and _has_python_shebang(root / path) else None
 
@@ -85,6 +86,18 @@ class Documents:
             self._trees[path] = tree
         summary.is_script |= path.suffix not in (".py", ".pyi")
         return summary, is_file_skipped(code)
+
+    def imports_torch(self, path: Path) -> bool:
+        """Parses only a file whose text suggests it."""
+        names = "|".join(map(re.escape, sorted(self.rules.top_names)))
+        try:
+            code = self.code(path)
+            if not re.search(rf"(?:import|from|,)[\s\\]*(?:{names})\b", code):
+                return False
+            imports = summarise(code, parse_module(code)).imports
+        except Exception:
+            return False  # it gives no names either; `result` reports it
+        return any(not item.level and self.rules.covers(f"{item.module}.{item.name}") for item in imports)
 
     def code(self, path: Path) -> str:
         """The Python of a module or a notebook. Raises OSError and SourceError."""
@@ -137,14 +150,17 @@ class Documents:
         return replace(result, uses=conversion.uses, _needs=conversion._needs)
 
     def _text(self, path: Path) -> FileResult | None:
-        if (self.tree.root / path).stat().st_size > SIZE_LIMITS["text"]:
-            return None  # data, not a script or a configuration
+        is_data = path.suffix in _DATA_SUFFIXES and (self.tree.root / path).stat().st_size > files.MEGABYTE
+        if is_data:
+            return None
         source = self._read(path)
         if "torch" not in source.text.lower():
             return None
         text, diagnostics = self._with_dependencies(path, source.text)
         needs = None
-        if notices.is_scanned(path):
+        if notices.is_lock_file(path):
+            diagnostics += notices.lock_notices(source.text, self.tree.shown(path))
+        elif notices.is_scanned(path):
             found, needs = notices.find_notices(source.text, path, self.tree.shown(path), self.rules)
             diagnostics += found
         result = replace(_result(path, source.changed_to(text), diagnostics), _needs=needs)

@@ -18,6 +18,8 @@ Notice = tuple[int, Code, str]  # offset within the line, code, message
 _SCRIPT_SUFFIXES = frozenset({".sh", ".bash", ".zsh", ".slurm", ".sbatch", ".pbs", ".bat", ".cmd", ".ps1", ".mk"})
 _SCRIPT_NAMES = re.compile(r"dockerfile|containerfile|^(gnu)?makefile$|^justfile$")
 _CONFIG_SUFFIXES = frozenset({".yaml", ".yml", ".json", ".jsonnet", ".toml", ".cfg", ".ini", ".gin"})
+_LOCK_FILES = frozenset({"poetry.lock", "uv.lock", "pdm.lock", "pylock.toml", "Pipfile.lock"})
+_LOCKED = re.compile(r'^name = "torch"|"torch": \{', re.MULTILINE)
 _LAUNCH = (
     "Start it with `python -m paddle.distributed.launch`, which takes --nproc_per_node and --nnodes,"
     " and --master HOST:PORT for the rendezvous options."
@@ -38,11 +40,24 @@ _COMMANDS = (
 )  # fmt: skip
 _DOTTED_NAME = re.compile(r"(?<![\w./-])(?:torch|torchvision)(?:\.[A-Za-z_]\w*)+(?![\w/-])")
 _KEY_OF_A_FILE = re.compile(r"""(?:file|filename|log|output|dir)["']?\s*[:=]\s*["']?$""")  # `file: torch.log`
+# A report of an earlier run, or a rule file.
+_OWN_DOCUMENT = re.compile(r'"torch2paddle"[:,]|"rules"\s*:\s*\{\s*"[\w.]+"\s*:\s*\{')
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 def is_scanned(path: PurePath) -> bool:
     return path.suffix in _SCRIPT_SUFFIXES | _CONFIG_SUFFIXES or bool(_SCRIPT_NAMES.search(path.name.lower()))
+
+
+def is_lock_file(path: PurePath) -> bool:
+    return path.name in _LOCK_FILES
+
+
+def lock_notices(text: str, shown: str) -> list[Diagnostic]:
+    if not (found := _LOCKED.search(text)):
+        return []
+    line = len(LINE_END.findall(text, 0, found.start())) + 1
+    return [Diagnostic(shown, line, 1, Code.T201.name, "This file still locks torch. Generate it again.")]
 
 
 def command_notices(line: str) -> Iterator[Notice]:
@@ -58,7 +73,7 @@ def find_notices(text: str, path: PurePath, shown: str, rules: RuleSet) -> tuple
     """Also gives what the shims must hold for the advice to work."""
     diagnostics: list[Diagnostic] = []
     needs: ShimNeeds | None = None
-    if SKIP_FILE.search(text):
+    if SKIP_FILE.search(text) or (path.suffix == ".json" and _OWN_DOCUMENT.search(text)):
         return diagnostics, needs
     command = ""  # the earlier lines of one that is continued by backslashes
     for number, line in enumerate(LINE_END.split(text), 1):

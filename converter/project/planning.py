@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from operator import or_
@@ -42,8 +42,8 @@ class Plan:
         diagnostic = Diagnostic(self.tree.shown(path), line, 1, code.name, message)
         self.results[path] = replace(result, diagnostics=tuple(sorted([*result.diagnostics, diagnostic])))
 
-    def outcome(self, output: Path) -> ProjectResult:
-        return ProjectResult(output, tuple(self.results[path] for path in sorted(self.results)))
+    def outcome(self, output: Path, added: Iterable[Path] = ()) -> ProjectResult:
+        return ProjectResult(output, tuple(self.results[path] for path in sorted(self.results)), tuple(added))
 
 
 class Planner:
@@ -61,6 +61,8 @@ class Planner:
     def run(self, jobs: int = 1, progress: Progress | None = None) -> Plan:
         documents, progress = self.documents, progress or (lambda done, total: None)
         sources = [path for path, form in documents.forms.items() if form != "text"]
+        if self._is_free_of_torch(sources):
+            sources = list(filter(self._is_selected, sources))
         processes = workers.processes_for(jobs, sum(map(self._size, sources)))
         modules = documents.modules = self._modules(sources, processes)
         chosen = self._chosen(modules, sources)
@@ -74,6 +76,15 @@ class Planner:
         self._report_unreached()
         self._place_shims(modules)
         return self.plan
+
+    def _is_free_of_torch(self, sources: list[Path]) -> bool:
+        """Once a project is converted, a commit's files can be checked without parsing all the others."""
+        if Path() in self.selection:
+            return False
+        texts = (path for path, form in self.documents.forms.items() if form == "text" and self._is_selected(path))
+        # Placing the shims, which the advice for a configuration file can need, takes the whole project.
+        needs_shims = any(result and result._needs for result in map(self.documents.result, texts))
+        return not needs_shims and not any(map(self.documents.imports_torch, sources))
 
     def _size(self, path: Path) -> int:
         with contextlib.suppress(OSError):

@@ -90,6 +90,7 @@ class ProjectResult:
 
     output: Path
     files: tuple[FileResult, ...]
+    _added: tuple[Path, ...] = field(default=(), repr=False)  # in place: the shims and helpers that are new
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

@@ -55,6 +55,7 @@ CASES = [
         "dependencies:\n- pytorch\n- pip\n- pip:\n    - six\n- torchvision\n",
         "dependencies:\n- pip\n- pip:\n    - @\n    - six\n",
     ),
+    ("tox.ini", "[testenv:a]\ndeps =\n  torch\n  torchvision\n  six\n", "[testenv:a]\ndeps =\n  @\n  six\n"),
     ("env.yaml", "dependencies:\n- pip:\n  - torch==2\n  - torchvision\n", "dependencies:\n- pip:\n  - @\n"),
     ("env.yaml", "dependencies: [pip, pytorch, torchvision]\n", 'dependencies: [pip, {pip: ["@"]}]\n'),
 ]
@@ -86,6 +87,7 @@ def test_requirements_keep_their_encoding(project, encoding, newline):
         ("pyproject.toml", '[tool.uv.sources]\ntorch = [{index = "x"}]\n', "2:1: T201", PADDLE),
         ("setup.py", 'setup(install_requires=[f"torch>={v}"])\n', "1:26: T201", PADDLE),
         ("pyproject.toml", "dependencies = [torch\n", "1:1: T001", "not valid TOML"),
+        ("uv.lock", '[[package]]\nname = "torch"\n', "2:1: T201", "Generate it again"),
         ("run.sh", "# torchrun\nsrun torchrun a.py\n", "2:6: T202", "paddle.distributed.launch"),
         ("Makefile", "a:\n\tpython -m torch.distributed.launch a.py\n", "2:12: T202", "paddle.distributed.launch"),
         ("Dockerfile.gpu", "FROM nvcr.io/nvidia/pytorch:24.01-py3\n", "1:6: T203", "paddlepaddle/paddle"),

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support.processes import write_project
 from support.projects import CONVERTED_CALL, MARKED, PLAIN, command, outputs_of, snapshot
+from torch2paddle.project import python
 
 
 def test_in_place_fails_when_it_changes_something_and_then_passes(project):
@@ -15,6 +16,7 @@ def test_in_place_fails_when_it_changes_something_and_then_passes(project):
     first = command("--in-place", "src")
     assert first.status == 1
     assert first.out.startswith("converted src/a.py\nconverted src/requirements.txt\nconverted src/sub/b.py\n")
+    assert "\ncreated src/paddle_shims: commit it with your code\ncreated src/sub/paddle_shims.py: " in first.out
     converted = snapshot(source)
     assert converted == {name: file for name, file in snapshot(Path("out")).items() if name != ".torch2paddle.json"}
     assert command("--in-place", "src").status == command("--check", "src").status == 0
@@ -80,7 +82,7 @@ def test_a_file_converted_alone_keeps_the_names_that_others_read(project):
 def test_a_helper_without_torch_is_converted_with_the_file_that_hands_it_tensors(project):
     helper = "def best(x):\n    return x.max(1)\n"
     project({"a.py": "import helper\n" + PLAIN, "helper.py": helper, "b.py": "import far\n" + PLAIN, "far.py": helper})
-    assert command("--in-place", "src/a.py").out.startswith("converted src/a.py\nconverted src/helper.py\nFiles")
+    assert command("--in-place", "src/a.py").out.startswith("converted src/a.py\nconverted src/helper.py\ncreated")
     assert "shims.max(x, 1)" in Path("src/helper.py").read_text()
     assert Path("src/far.py").read_text() == helper
 
@@ -100,3 +102,16 @@ def test_in_place_follows_a_named_link_only_within_the_project(project, tmp_path
     assert "src/outer.py:1:1: T005 " in command("--in-place", "src/inner.py", "src/outer.py").out
     assert Path("src/inner.py").is_symlink() and CONVERTED_CALL in Path("src/real.py").read_text()
     assert Path("outside.py").read_text() == PLAIN
+
+
+def test_in_a_converted_project_only_the_named_files_are_parsed(project, monkeypatch):
+    helper = "def best(x):\n    return x.max(1)\n"
+    project(
+        {"helper.py": helper, "a.py": "import paddle, helper\n", "b.py": "# ported from torch\n", "c.py": "c = 1\n"}
+    )
+    parsed, parse = [], python.parse
+    monkeypatch.setattr(python, "parse", lambda text: parsed.append(text) or parse(text))
+    assert command("--check", "src/helper.py").status == 0
+    assert set(parsed) == {helper, "# ported from torch\n"}
+    project({"a.py": "import helper, \\\n  torch\n"})
+    assert "src/helper.py:1:1: T006" in command("--check", "src/helper.py").out

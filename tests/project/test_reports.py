@@ -73,7 +73,7 @@ def test_the_page_stands_alone_and_keeps_source_as_text(project):
     page = Page(Path("r.html"))
     assert not page.tags & {"script", "img", "u", "link"}
     links = {value for name, value in page.attributes if name in ("href", "src")}
-    assert links == {"#file-0"} and ("id", "file-0") in page.attributes
+    assert links == {"#file-0-3", "#file-0-4"} and all(("id", link[1:]) in page.attributes for link in links)
     for expected in (
         f"torch.cat('{text}', dim=1)  # {text}",
         f"paddle.concat('{text}', axis=1)",
@@ -81,6 +81,12 @@ def test_the_page_stands_alone_and_keeps_source_as_text(project):
         "2 places",
     ):
         assert expected in page.text
+
+
+def test_reports_inside_the_project_are_not_taken_for_configuration(project, monkeypatch):
+    monkeypatch.chdir(project({"a.py": PLAIN + "torch.nn.NoSuchLayer\n"}))
+    runs = [command("--check", ".", "--report", "r.json", "--report", "r.sarif.json") for _ in range(2)]
+    assert runs[0] == runs[1]
 
 
 def test_a_report_that_cannot_be_written_fails_the_run(project):

@@ -70,6 +70,11 @@ def test_own_rules(project, encoding):
     assert "paddle.abs(a)" in Path("out/a.py").read_text()
 
 
+def test_a_rule_file_inside_the_project_is_not_taken_for_configuration(project):
+    project({"rules.json": RULES, "a.py": USES_RULE})
+    assert command("-i", "src", "--rules", "src/rules.json").status == 0
+
+
 def test_a_wrong_rule_names_its_entry_and_field(project):
     project({"a.py": USES_RULE})
     Path("rules.json").write_text(RULES.replace('"input": "x"', '"inpt": "x"'))

@@ -11,7 +11,7 @@ from .listing import Listing
 _FORMATS = {
     "toml": re.compile(r"(^|/)(pyproject\.toml|Pipfile)$"),
     "setup_py": re.compile(r"(^|/)setup\.py$"),
-    "setup_cfg": re.compile(r"(^|/)setup\.cfg$"),
+    "setup_cfg": re.compile(r"(^|/)(setup\.cfg|tox\.ini)$"),
     "pip": re.compile(r"(^|/)(requirements/[^/]*|[^/]*(requirements?|constraints)[^/]*)\.(txt|in)$", re.IGNORECASE),
     "conda": re.compile(r"\.ya?ml$"),
 }

@@ -1,4 +1,4 @@
-"""`setup.cfg`. configparser gives no positions, so its lines are read here."""
+"""`setup.cfg` and `tox.ini`. configparser gives no positions, so their lines are read here."""
 
 import re
 
@@ -29,8 +29,7 @@ def listings(text: str) -> list[Listing]:
             if text[start] == "[":
                 section = line["content"]
             elif key := _KEY.match(text, start, end):
-                role = "requirements" if section == "[options.extras_require]" else _ROLES.get((section, key[1]))
-                if role:
+                if role := _role(section, key[1]):
                     current = Listing(role, [], has_commas=False)
                     found.append(current)
                 start = key.end()
@@ -39,3 +38,8 @@ def listings(text: str) -> list[Listing]:
             spans = [(start, end)] if is_whole else [name.span() for name in _NAME.finditer(text, start, end)]
             current.items += [Item(first, last, text[first:last]) for first, last in spans]
     return found
+
+
+def _role(section: str, key: str) -> Role | None:
+    is_requirements = section == "[options.extras_require]" or (section.startswith("[testenv") and key == "deps")
+    return "requirements" if is_requirements else _ROLES.get((section, key))
