@@ -56,24 +56,36 @@ class Comparison:
         """Which elements agree."""
         if wanted.dtype.kind not in "fc":
             return np.asarray(wanted == got)
-        rtol, atol = TOLERANCES.get(dtype, SINGLE_PRECISION)
-        rtol, atol = (rtol if self.rtol is None else self.rtol), (atol if self.atol is None else self.atol)
+        rtol, atol = self.tolerances(dtype)
         return np.asarray(np.isclose(got, wanted, rtol=rtol, atol=atol, equal_nan=True))
+
+    def tolerances(self, dtype: str) -> tuple[float, float]:
+        """Relative and absolute."""
+        rtol, atol = TOLERANCES.get(dtype, SINGLE_PRECISION)
+        return (rtol if self.rtol is None else self.rtol), (atol if self.atol is None else self.atol)
 
     def _first(self, pairs: list[tuple[Any, Any, str]]) -> str | None:
         return next(filter(None, (self.difference(*pair) for pair in pairs)), None)
 
     def _array_difference(self, wanted: dict[str, Any], got: dict[str, Any], where: str) -> str | None:
-        if wanted["data"].shape != got["data"].shape:
-            return f"{where} has the shape {got['data'].shape}, but {wanted['data'].shape} on torch"
-        for field in ("dtype", "requires_grad"):
-            if wanted.get(field) != got.get(field):
-                return f"{where} has {field} {got[field]}, but {wanted[field]} on torch"
+        wanted, got = ({**side, "shape": side["data"].shape} for side in (wanted, got))
+        if difference := form_difference(wanted, got, where):
+            return difference
         if not self.values or (agrees := self.close(wanted["data"], got["data"], wanted["dtype"])).all():
             return None
         index = tuple(map(int, np.argwhere(~agrees)[0]))
         count = f"{int((~agrees).sum())} of {agrees.size} differ"
         return f"{where} has the value {got['data'][index]} at {index}, but {wanted['data'][index]} on torch ({count})"
+
+
+def form_difference(wanted: dict[str, Any], got: dict[str, Any], where: str) -> str | None:
+    """How two tensors differ in anything but their numbers."""
+    if wanted["shape"] != got["shape"]:
+        return f"{where} has the shape {got['shape']}, but {wanted['shape']} on torch"
+    for field in ("dtype", "requires_grad"):
+        if wanted.get(field) != got.get(field):
+            return f"{where} has {field} {got[field]}, but {wanted[field]} on torch"
+    return None
 
 
 def _kind(value: Any) -> str:

@@ -19,10 +19,10 @@ def plain(value: Any) -> Any:
     torch, paddle = sys.modules.get("torch"), sys.modules.get("paddle")
     framework = torch or paddle
     if framework and isinstance(value, framework.Tensor):
-        data, tracked = _from_torch(value) if torch else _from_paddle(value)
-        return {TAG: "tensor", "data": data, "dtype": _dtype_name(value.dtype), "requires_grad": tracked}
+        data, tracked = from_torch(value) if torch else from_paddle(value)
+        return {TAG: "tensor", "data": data, "dtype": dtype_name(value.dtype), "requires_grad": tracked}
     if framework and isinstance(value, framework.dtype):
-        return {TAG: "dtype", "name": _dtype_name(value)}
+        return {TAG: "dtype", "name": dtype_name(value)}
     if type(value).__name__ in ("device", "Device"):
         return {TAG: "device", "type": value.type.replace("gpu", "cuda")}
     if type(value).__name__ == "Size":
@@ -51,17 +51,17 @@ def plain(value: Any) -> Any:
     )
 
 
-def _dtype_name(dtype: object) -> str:
+def dtype_name(dtype: object) -> str:
     return str(dtype).rpartition(".")[2]
 
 
-def _from_torch(tensor: Any) -> tuple[np.ndarray, bool]:
+def from_torch(tensor: Any) -> tuple[np.ndarray, bool]:
     dense = tensor.detach().cpu().to_dense().resolve_conj().resolve_neg()
-    dense = dense.float() if _dtype_name(tensor.dtype) == "bfloat16" else dense
+    dense = dense.float() if dtype_name(tensor.dtype) == "bfloat16" else dense
     return dense.numpy().copy(), tensor.requires_grad
 
 
-def _from_paddle(tensor: Any) -> tuple[np.ndarray, bool]:
+def from_paddle(tensor: Any) -> tuple[np.ndarray, bool]:
     dense = tensor.detach() if tensor.is_dense() else tensor.to_dense()
-    dense = dense.astype("float32") if _dtype_name(tensor.dtype) == "bfloat16" else dense
+    dense = dense.astype("float32") if dtype_name(tensor.dtype) == "bfloat16" else dense
     return np.array(dense.numpy()), not tensor.stop_gradient

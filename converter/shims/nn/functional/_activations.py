@@ -170,7 +170,7 @@ def gumbel_softmax(logits: Tensor, tau: Any = 1, hard: bool = False, eps: float 
     """`eps` has no effect on torch either."""
     if category(logits.dtype) != 2:
         raise TypeError(f"gumbel_softmax needs a floating-point tensor, not one of {logits.dtype}")
-    gumbels = -paddle.log(-paddle.log(paddle.clip(_noise(logits), 1e-30, 1 - 2**-24)))
+    gumbels = -paddle.log(-paddle.log(paddle.clip(1 - _noise(logits), 1e-30, 1 - 2**-24)))
     soft = F.softmax((widened(logits) + gumbels) / tau, dim)
     if hard:
         winners = paddle.argmax(soft.detach(), dim, keepdim=True)

@@ -31,7 +31,7 @@ def _kept(input: Tensor, p: float, leading: int) -> Tensor:
         raise RuntimeError(f"dropping channels needs at least {leading} dimensions, not the shape {input.shape}")
     shape = input.shape if is_eager(input) else paddle.shape(input)
     sizes = [shape[axis] if axis < leading else 1 for axis in range(input.ndim)]
-    return (paddle.rand(sizes, "float32") >= float(p)).astype(widened(input).dtype)
+    return (paddle.rand(sizes, "float32") < 1 - float(p)).astype(widened(input).dtype)
 
 
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:

@@ -1,0 +1,1 @@
+"""What runs inside the two programs. It needs only numpy and that side's framework, never the converter."""
