@@ -1,0 +1,1 @@
+"""The projects of `projects.py`, and what runs them."""

@@ -1,0 +1,111 @@
+"""A project's two copies, running scripts in them, and comparing what they print."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from torch2paddle.project.convert import convert_project
+
+TIME_LIMIT = 1200
+WITHOUT_TORCH = 'import sys\n\nsys.modules["torch"] = sys.modules["torchvision"] = None\n'
+
+
+class RunFailed(Exception):
+    pass
+
+
+class Checkout(NamedTuple):
+    option: str
+    origin: str
+
+
+EXAMPLES = Checkout("examples", "pytorch/examples")
+
+
+class Check(NamedTuple):
+    label: str
+    torch: str
+    paddle: str
+    holds: bool
+
+
+def near(label: str, on_torch: float, on_paddle: float, relative: float = 0, absolute: float = 0) -> Check:
+    holds = abs(on_torch - on_paddle) <= absolute + relative * abs(on_torch)
+    return Check(label, f"{on_torch:.5g}", f"{on_paddle:.5g}", holds)
+
+
+def below(label: str, on_torch: float, on_paddle: float, limit: float) -> Check:
+    """For a loss that goes to zero, where a ratio means nothing."""
+    return Check(f"{label}, below {limit:g}", f"{on_torch:.5g}", f"{on_paddle:.5g}", on_torch < limit > on_paddle)
+
+
+def numbers_after(pattern: str, output: str) -> list[float]:
+    """The number that follows each match of a regular expression."""
+    found = re.findall(rf"(?:{pattern})\s*(-?\d+\.?\d*(?:e[-+]?\d+)?|nan|inf)", output)
+    if not found:
+        raise RunFailed(f"no number after {pattern!r} in:\n{output[-1500:]}")
+    return list(map(float, found))
+
+
+@dataclass
+class Side:
+    """One framework's copy of a project."""
+
+    folder: Path
+    has_torch: bool
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+
+    def run(self, *arguments: object) -> str:
+        """The standard output of `python ARGUMENTS` in the project's folder."""
+        modules = {**self.stand_ins, **({} if self.has_torch else {"sitecustomize": WITHOUT_TORCH})}
+        command = [sys.executable, *map(str, arguments)]
+        what = f"{' '.join(command[1:])} on {'torch' if self.has_torch else 'Paddle'}"
+        with tempfile.TemporaryDirectory() as path:
+            for name, text in modules.items():
+                Path(path, f"{name}.py").write_text(text)
+            environment = {**os.environ, "PYTHONPATH": path}
+            try:
+                done = subprocess.run(
+                    command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=TIME_LIMIT
+                )
+            except subprocess.TimeoutExpired:
+                raise RunFailed(f"{what} ran for more than {TIME_LIMIT} s") from None
+        if done.returncode:
+            raise RunFailed(f"{what} exited with {done.returncode}:\n{done.stderr[-2500:]}")
+        return done.stdout
+
+
+class Project(NamedTuple):
+    """`set_up` adds data and scripts to the copy before it is converted.
+
+    `stand_ins` has the source of modules, by name, that both sides import in place of libraries that download.
+    """
+
+    name: str
+    checkout: Checkout
+    folder: str
+    run: Callable[[Side, Side], Iterable[Check]]
+    set_up: Callable[[Path], None] | None = None
+    stand_ins: Mapping[str, str] = {}
+
+
+def prepare(project: Project, source: Path, work: Path) -> tuple[Side, Side, list[str]]:
+    """The torch side, the Paddle side, and the marks of the conversion."""
+    original, converted = work / "torch", work / "paddle"
+    shutil.copytree(source, original, ignore=shutil.ignore_patterns(".git"), copy_function=shutil.copyfile)
+    for folder, _, _ in os.walk(original):  # the checkout may be read-only
+        os.chmod(folder, 0o755)
+    if project.set_up:
+        project.set_up(original)
+    result = convert_project(original, converted)
+    marks = [f"{mark.path}:{mark.line} {mark.code} {mark.api}" for mark in result.diagnostics]
+    return Side(original, True, project.stand_ins), Side(converted, False, project.stand_ins), marks
