@@ -18,12 +18,12 @@ _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
 
 
 def or_own_method(function: FunctionT) -> FunctionT:
-    """For a shim that replaces a method call: any receiver but a tensor keeps its own method of that name."""
+    """For a shim that replaces a method call: any receiver but a dense tensor keeps its own method of that name."""
     name = function.__name__
 
     @functools.wraps(function)
     def dispatch(*args: Any, **kwargs: Any) -> Any:
-        if args and not isinstance(args[0], TENSOR_TYPES):
+        if args and not issubclass(type(args[0]), TENSOR_TYPES):
             return getattr(args[0], name)(*args[1:], **kwargs)
         return function(*args, **kwargs)
 

@@ -43,7 +43,7 @@ def operator(function: Function, name: str | None = None) -> Function:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if args and not isinstance(args[0], TENSOR_TYPES) and hasattr(args[0], method):
+        if args and not issubclass(type(args[0]), TENSOR_TYPES) and hasattr(args[0], method):
             return getattr(args[0], method)(*args[1:], **kwargs)
         if not kwargs:
             return function(*args)

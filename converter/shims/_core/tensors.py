@@ -21,6 +21,11 @@ def is_eager(value: object) -> bool:
     return isinstance(value, Tensor)
 
 
+def is_sparse_stand_in(value: object) -> bool:
+    """Whether a value is one of the shims' sparse tensors, which only `isinstance` takes for Paddle's."""
+    return isinstance(value, Tensor) and not issubclass(type(value), Tensor)
+
+
 def is_tracked(*values: object) -> bool:
     """Whether an operation on these values is recorded for the backward pass."""
     return paddle.is_grad_enabled() and any(is_tensor(value) and not value.stop_gradient for value in values)  # type: ignore[attr-defined]

@@ -16,7 +16,7 @@ from paddle import Tensor
 
 from .dtypes import cast, category
 from .links import succeed, write_back
-from .tensors import is_eager, is_tracked
+from .tensors import is_eager, is_sparse_stand_in, is_tracked
 
 _VIEWS = (
     "Reshape",
@@ -81,6 +81,8 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False) -> Tensor:
     Returns the tensor to go on with: `target` itself, except in a static graph, where values cannot change.
     As in torch's arithmetic, floats do not go into integers unless `casting` is set.
     """
+    if is_sparse_stand_in(target):
+        return target.copy_(value)
     if value.dtype != target.dtype:
         if not casting and category(value.dtype) > category(target.dtype):
             raise RuntimeError(f"a result of type {value.dtype} cannot be stored in a tensor of type {target.dtype}")

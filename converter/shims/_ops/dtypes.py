@@ -10,7 +10,7 @@ import paddle
 from .._core import dtypes
 from .._core.dtypes import DType
 from .._core.factories import as_dtype
-from .._core.tensors import is_tensor
+from .._core.tensors import is_sparse_stand_in, is_tensor
 
 __all__ = [
     "can_cast",
@@ -26,6 +26,7 @@ __all__ = [
     "promote_types",
     "result_type",
     "sparse_coo",
+    "sparse_csc",
     "sparse_csr",
     "strided",
 ]
@@ -47,7 +48,7 @@ class memory_format(_Named):
     """The order of a tensor's elements in memory. It has no effect on values."""
 
 
-strided, sparse_coo, sparse_csr = map(layout, ("strided", "sparse_coo", "sparse_csr"))
+strided, sparse_coo, sparse_csr, sparse_csc = map(layout, ("strided", "sparse_coo", "sparse_csr", "sparse_csc"))
 preserve_format, channels_last, channels_last_3d = map(
     memory_format, ("preserve_format", "channels_last", "channels_last_3d")
 )
@@ -56,7 +57,7 @@ contiguous_format = legacy_contiguous_format = memory_format("contiguous_format"
 
 def layout_of(value: Any) -> Any:
     """`value.layout`. That of a Paddle tensor names the order of an image's axes."""
-    if not is_tensor(value):
+    if not is_tensor(value) or is_sparse_stand_in(value):
         return value.layout
     if not isinstance(value, paddle.Tensor) or value.is_dense():
         return strided

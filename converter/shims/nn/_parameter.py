@@ -9,6 +9,7 @@ from paddle import Tensor
 
 from .._core.adapting import StandsFor
 from .._core.dtypes import DType, default_dtype
+from .._core.tensors import is_sparse_stand_in
 
 __all__ = ["Buffer", "Parameter"]
 
@@ -18,6 +19,10 @@ class Parameter(paddle.nn.Parameter, metaclass=StandsFor, paddle_class=paddle.nn
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
         data = paddle.empty([0]) if data is None else data.detach()
+        if is_sparse_stand_in(data):
+            if requires_grad:
+                raise NotImplementedError("a sparse parameter cannot be trained; make its values the parameter")
+            return Buffer(data)  # which has the same place in the state dict
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
             raise RuntimeError("only a floating-point or complex tensor can require a gradient")
         parameter = paddle.nn.Parameter.__new__(paddle.nn.Parameter if cls is Parameter else cls)

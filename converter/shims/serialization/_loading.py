@@ -19,6 +19,7 @@ from .._formats.pickling import Global
 from .._formats.safetensors import read_safetensors
 from .._formats.stored import CheckpointError, Storage, StoredTensor, numpy_type, reading
 from .._formats.torch_reading import TorchReader
+from .._ops.sparse_tensors import sparse_coo_tensor, sparse_csc_tensor, sparse_csr_tensor
 from ._allowed import allowed
 from ._modules import LAYER_INTERNALS, adopt_torch_state, is_torch_state
 from ._names import counterpart, shim_named
@@ -140,20 +141,12 @@ class _PaddleReader(TorchReader):
 
 
 def _sparse(layout: str, parts: tuple[Any, ...]) -> Tensor:
-    """Paddle does not check indices against the shape."""
-    if layout == "torch.sparse_coo":
-        indices, values, shape = parts[0], parts[1], list(parts[2])
-        rows = indices.numpy()
-        if len(rows) <= len(shape) and all(_is_within(row, size) for row, size in zip(rows, shape, strict=False)):
-            return paddle.sparse.sparse_coo_tensor(indices, values, shape)
-    elif layout == "torch.sparse_csr" and len(parts[3]) == 2:
-        starts, columns, values, shape = *parts[:3], list(parts[3])
-        if _is_within(starts.numpy(), len(values) + 1) and _is_within(columns.numpy(), shape[1]):
-            return paddle.sparse.sparse_csr_tensor(starts, columns, values, shape)
-    else:
-        raise CheckpointError(f"it holds a {layout} tensor of a kind that Paddle lacks")
-    raise CheckpointError("a sparse tensor has an index outside its shape")
-
-
-def _is_within(indices: Any, size: int) -> bool:
-    return bool(((indices >= 0) & (indices < size)).all())
+    compressed = {"torch.sparse_csr": sparse_csr_tensor, "torch.sparse_csc": sparse_csc_tensor}
+    try:
+        if layout == "torch.sparse_coo":
+            return sparse_coo_tensor(*parts[:3], is_coalesced=len(parts) > 3 and parts[3])
+        if layout in compressed:
+            return compressed[layout](*parts)
+    except RuntimeError as error:
+        raise CheckpointError(f"a sparse tensor cannot be read: {error}") from None
+    raise CheckpointError(f"it holds a tensor of layout {layout}, which is not converted")

@@ -69,12 +69,15 @@ def _dense(tensor: Tensor, storages: SharedStorages) -> Any:
     return stored
 
 
-def _sparse(tensor: Tensor) -> Any:
-    values, shape = tensor.values().detach(), Global("torch", "Size")(tuple(tensor.shape))
-    if tensor.is_sparse_coo():
-        layout, parts = "torch.sparse_coo", (tensor.indices(), values, shape)
-    elif tensor.ndim == 2:
-        layout, parts = "torch.sparse_csr", (tensor.crows(), tensor.cols(), values, shape)  # type: ignore[assignment]
+def _sparse(tensor: Any) -> Any:
+    from ..sparse._tensor import adopted
+
+    tensor = adopted(tensor)
+    layout, contents = str(tensor.layout), (tensor._values(), Global("torch", "Size")(tuple(tensor.shape)))
+    if tensor.is_sparse:
+        parts = (tensor._indices(), *contents, tensor.is_coalesced())
+    elif tensor.is_sparse_csr:
+        parts = (tensor.crow_indices(), tensor.col_indices(), *contents)
     else:
-        raise CheckpointError("a batch of CSR matrices cannot be saved; save it as a COO tensor")
+        parts = (tensor.ccol_indices(), tensor.row_indices(), *contents)
     return Global("torch._utils", "_rebuild_sparse_tensor")(Global("torch.serialization", "_get_layout")(layout), parts)
