@@ -28,7 +28,9 @@ def rewrite_method_call(context: Context, node: ast.Call) -> None:
         return
     rule = _rule_for(context, method)
     if rule is None or rule.unsupported:
-        if not method.attr.startswith("__") and context.inference.kind(method.value).is_tensor:
+        # No other object is likely to have a method with a name such as `untyped_storage`.
+        is_telling = rule and "_" in method.attr and method.attr not in context.scopes.all_bindings
+        if not method.attr.startswith("__") and (is_telling or context.inference.kind(method.value).is_tensor):
             context.mark_unsupported(f"{TENSOR}.{method.attr}", rule, method)
     elif rule.kind == "method" and not _is_string_method(context, method, node):
         CallRewriter(context, node, rule).rewrite()

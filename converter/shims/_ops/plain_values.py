@@ -1,0 +1,25 @@
+"""What the converter wraps around a value where Paddle's counterpart would answer Python's operators otherwise."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import paddle
+from paddle.device import Device
+
+from .._core.tensors import is_tensor
+from .arithmetic import floor_divide
+
+__all__ = ["comparable", "floordiv"]
+
+
+def comparable(value: Any) -> Any:
+    """A shape as the tuple that it is in torch, and a device as something that equals no string."""
+    if isinstance(value, paddle.Size):
+        return tuple(value)
+    return (value.type, value.index) if isinstance(value, Device) else value
+
+
+def floordiv(dividend: Any, divisor: Any) -> Any:
+    """`//`. Paddle's gives a 0-d tensor one dimension."""
+    return floor_divide(dividend, divisor) if is_tensor(dividend) else dividend // divisor
