@@ -56,12 +56,12 @@ def trial(project: Project, source: Path, work: Path) -> bool:
     print(project.name, flush=True)
     agrees = True
     try:
-        on_torch, on_paddle, marks = prepare(project, source, work)
+        on_torch, on_paddle, marks = prepare(source, work, project)
         for mark in marks:
             print(f"    marked: {mark}")
         for check in project.run(on_torch, on_paddle):
             verdict = "ok" if check.holds else "DIFFERS"
-            print(f"    {check.label:<44} torch {check.torch:<12} Paddle {check.paddle:<12} {verdict}", flush=True)
+            print(f"    {check.label:<52} torch {check.torch:<12} Paddle {check.paddle:<12} {verdict}", flush=True)
             agrees &= check.holds
     except RunFailed as failure:
         print(f"    FAILED: {failure}")

@@ -20,6 +20,25 @@ def get(url, **options):
     with open("made_up.tgz", "rb") as file:
         yield types.SimpleNamespace(raw=file)
 '''
+SAME_START = """\
+import runpy
+import model
+import numpy as np
+import torch
+
+def init_weights(self):
+    random = np.random.RandomState(0)
+    for _, parameter in sorted(self.named_parameters()):
+        parameter.data.copy_(torch.tensor(random.uniform(-0.3, 0.3, tuple(parameter.shape))))
+    for module in self.modules():  # the Transformer keeps some dropout whatever the option says
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+        elif isinstance(module, torch.nn.MultiheadAttention):
+            module.dropout = 0.0
+
+model.RNNModel.init_weights = model.TransformerModel.init_weights = init_weights
+print("exactly", runpy.run_path("main.py", run_name="__main__")["test_loss"])
+"""
 SINE_WAVES = """\
 import numpy as np
 import torch
@@ -40,6 +59,7 @@ def regression(*sides: Side) -> Iterator[Check]:
 
 
 def write_corpus(folder: Path) -> None:
+    (folder / "same_start.py").write_text(SAME_START)
     (folder / "corpus").mkdir()
     for seed, (part, length) in enumerate({"train": 20_000, "valid": 3000, "test": 3000}.items()):
         (folder / "corpus" / f"{part}.txt").write_text(" ".join(f"w{word}" for word in chain(length, 20, seed)))
@@ -47,7 +67,10 @@ def write_corpus(folder: Path) -> None:
 
 def language_model(*sides: Side) -> Iterator[Check]:
     small = ["--data=corpus", "--emsize=32", "--nhid=32", "--bptt=10", "--epochs=4"]
-    for model, rate in (("LSTM", 20), ("Transformer", 1)):
+    for model, rate in (("LSTM", 5), ("Transformer", 1)):
+        fixed = [f"--model={model}", f"--lr={rate}", *small, "--dropout=0", "--epochs=1"]
+        losses = [numbers_after("exactly", side.run("same_start.py", *fixed))[0] for side in sides]
+        yield near(f"{model}: one epoch from the same weights", *losses, relative=1e-3)
         outputs = [side.run("main.py", f"--model={model}", f"--lr={rate}", *small) for side in sides]
         yield near(f"{model}: test loss", *(numbers_after("test loss", out)[0] for out in outputs), relative=0.05)
         shares = []

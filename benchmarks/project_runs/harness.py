@@ -98,14 +98,17 @@ class Project(NamedTuple):
     stand_ins: Mapping[str, str] = {}
 
 
-def prepare(project: Project, source: Path, work: Path) -> tuple[Side, Side, list[str]]:
+def prepare(source: Path, work: Path, project: Project | None = None) -> tuple[Side, Side, list[str]]:
     """The torch side, the Paddle side, and the marks of the conversion."""
     original, converted = work / "torch", work / "paddle"
     shutil.copytree(source, original, ignore=shutil.ignore_patterns(".git"), copy_function=shutil.copyfile)
     for folder, _, _ in os.walk(original):  # the checkout may be read-only
         os.chmod(folder, 0o755)
-    if project.set_up:
+    if project and project.set_up:
         project.set_up(original)
     result = convert_project(original, converted)
-    marks = [f"{mark.path}:{mark.line} {mark.code} {mark.api}" for mark in result.diagnostics]
-    return Side(original, True, project.stand_ins), Side(converted, False, project.stand_ins), marks
+    marks = [
+        f"{os.path.relpath(mark.path, original)}:{mark.line} {mark.code} {mark.api}" for mark in result.diagnostics
+    ]
+    stand_ins = project.stand_ins if project else {}
+    return Side(original, True, stand_ins), Side(converted, False, stand_ins), marks

@@ -40,6 +40,7 @@ test_steps = table(
     run("Muon", "descend(optim.Muon(weights(shapes=[(5, 2)]), 0.02, nesterov=False))", forms=False),
     run("LBFGS", "descend(optim.LBFGS(weights('float64'), 0.5, 3, history_size=4), 3)"),
     run("LBFGS", "descend(optim.LBFGS(weights('float64'), 3, 4, line_search_fn='strong_wolfe'), 2)[:2]", forms=False),
+    run("LBFGS", "descend(optim.LBFGS(weights('float64'), array(0.25), 2), 2)", forms=False),
     run("LBFGS", "descend(optim.LBFGS(weights('complex128'), max_iter=3), 2)[:2]", forms=False),
     run(
         "SparseAdam",

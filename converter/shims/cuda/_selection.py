@@ -11,7 +11,7 @@ from paddle import Tensor
 from .._core.devices import gpu_index
 from .._core.settings import set_flags
 
-__all__ = ["_lazy_call", "device", "device_of", "set_per_process_memory_fraction"]
+__all__ = ["_lazy_call", "device", "device_of", "is_bf16_supported", "set_per_process_memory_fraction"]
 
 
 class device:
@@ -33,6 +33,10 @@ class device:
 class device_of(device):
     def __init__(self, obj: Tensor) -> None:
         super().__init__(obj.place.gpu_device_id() if obj.place.is_gpu_place() else -1)
+
+
+def is_bf16_supported(including_emulation: bool = True) -> bool:
+    return bool(paddle.cuda.is_available() and paddle.cuda.is_bf16_supported(including_emulation))
 
 
 def set_per_process_memory_fraction(fraction: float, device: Any = None) -> None:

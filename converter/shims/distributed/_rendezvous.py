@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import socket
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -96,7 +97,7 @@ class Job:
         self.rank, self.size = meeting.rank, meeting.size
         url = urlsplit(meeting.address)
         file = Path(url2pathname(url.netloc + url.path)) if url.scheme == "file" else None
-        host, port = _exchange_address(file, self.rank, timeout) if file else (url.hostname or "", url.port)
+        host, port = _exchange_address(file, self.rank, timeout) if file else (url.hostname or "", url.port or 0)
         host = _LOOPBACK if host == "localhost" else host
         if host.startswith("127."):  # else gloo takes the interface of the host's name
             os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
@@ -110,11 +111,14 @@ class Job:
         os.environ.setdefault("PADDLE_CURRENT_ENDPOINT", f"{_LOOPBACK}:0")  # demanded, but not used
         if backend == "nccl":
             os.environ.update(FLAGS_selected_gpus=str(self._own_gpu(device)))
+        if self.rank:  # Paddle would try again only every three seconds, and for longer than the timeout
+            wait_until(lambda: _is_listening(host, port), timeout, f"rank 0 to listen at {host}:{port}")
         before = paddle.get_device()
         paddle.distributed.init_parallel_env()
         if backend == "gloo":
             paddle.set_device(before)
         self._store = paddle.distributed.collective._default_store
+        _send_without_delay(port)
         self._neighbours = self._local_processes()
         if file and self.rank == 0:
             file.write_text("")  # a later job must not read this address
@@ -165,6 +169,28 @@ class Job:
             return done
 
         wait_until(is_done_or_hopeless, timeout, what)
+
+
+def _is_listening(host: str, port: int) -> bool:
+    with contextlib.suppress(OSError), socket.create_connection((host, port), 5):
+        return True
+    return False
+
+
+def _send_without_delay(port: int) -> None:
+    """Paddle's store writes a request in pieces, and TCP holds back all but the first for 40 ms."""
+    # With a default timeout, Python would make every socket that it looks at non-blocking.
+    can_look = os.path.isdir("/dev/fd") and socket.getdefaulttimeout() is None
+    for name in os.listdir("/dev/fd") if can_look else ():
+        with contextlib.suppress(OSError):
+            if stat.S_ISSOCK(os.fstat(int(name)).st_mode):
+                own = socket.socket(fileno=int(name))
+                try:
+                    is_tcp = own.family in (socket.AF_INET, socket.AF_INET6)
+                    if is_tcp and port in (own.getsockname()[1], own.getpeername()[1]):
+                        own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                finally:
+                    own.detach()
 
 
 def _is_running(pid: int) -> bool:

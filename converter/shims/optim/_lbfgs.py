@@ -71,7 +71,8 @@ class LBFGS(Optimizer):
             state["n_iter"] += 1
             direction = _direction(gradient, state, options["history_size"])
             length = lr * min(1.0, 1 / gradient.abs().sum().item()) if state["n_iter"] == 1 else lr
-            state.update(d=direction, t=length, prev_flat_grad=gradient, prev_loss=loss)
+            kept_length = length if state["n_iter"] == 1 else options["lr"]  # a tensor stays one
+            state.update(d=direction, t=kept_length, prev_flat_grad=gradient, prev_loss=loss)
             slope = gradient.dot(direction)
             if slope.item() > -least_change:
                 return
@@ -84,7 +85,7 @@ class LBFGS(Optimizer):
                 raise RuntimeError(f"the only line search is 'strong_wolfe', not {options['line_search_fn']!r}")
             if (
                 state["func_evals"] >= last_evaluation
-                or (direction * state["t"]).abs().max().item() <= least_change
+                or (direction * float(state["t"])).abs().max().item() <= least_change
                 or abs(loss - state["prev_loss"]) < least_change
             ):
                 return
@@ -95,7 +96,7 @@ class LBFGS(Optimizer):
             return evaluate()
 
         origin = [parameter.clone() for parameter in self._params]
-        start = (state["t"], state["d"], state["prev_loss"], state["prev_flat_grad"], slope)
+        start = (float(state["t"]), state["d"], state["prev_loss"], state["prev_flat_grad"], slope)
         loss, gradient, length, _ = lbfgs._strong_wolfe(probe, origin, *start, max_ls=budget)
         state["t"] = float(length)
         self._move(origin, state["t"], state["d"])
