@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import paddle
 from paddle import Tensor
+from paddle.jit.dy2static.convert_call_func import convert_call
 from paddle.nn import Layer
 
 from .gradients import gradient_of
@@ -14,6 +16,11 @@ from .gradients import gradient_of
 def is_module(layer: Layer) -> bool:
     """Whether a layer has torch's methods."""
     return hasattr(type(layer), "_load_from_state_dict")
+
+
+def compilable(function: Any) -> Any:
+    """For a shim that calls the user's layer or function: `to_static` must rewrite that, though not the shim."""
+    return function if paddle.in_dynamic_mode() else convert_call(function)
 
 
 def named_layers(layer: Layer, prefix: str, seen: set[Layer], remove_duplicate: bool) -> Iterator[tuple[str, Layer]]:

@@ -11,6 +11,7 @@ import paddle
 from paddle import Tensor
 from paddle.nn import Layer
 
+from .._core.layers import compilable
 from ._module import Module
 from ._parameter import Parameter
 
@@ -121,7 +122,7 @@ class Sequential(_ModuleSequence):
 
     def forward(self, input: Any) -> Any:
         for module in self:
-            input = module(input)
+            input = compilable(module)(input)
         return input
 
 

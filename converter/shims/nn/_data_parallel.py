@@ -7,6 +7,7 @@ from typing import Any
 from paddle import Tensor
 from paddle.nn import Layer
 
+from .._core.layers import compilable
 from ._module import Module
 
 __all__ = ["DataParallel"]
@@ -26,7 +27,7 @@ def call_on_own_device(module: Layer, args: tuple[Any, ...], kwargs: dict[str, A
     first = next(iter(module.parameters()), None)
     if first is not None and not first.place.is_cpu_place():
         args, kwargs = moved((args, kwargs), first.place)
-    return module(*args, **kwargs)
+    return compilable(module)(*args, **kwargs)
 
 
 class DataParallel(Module):

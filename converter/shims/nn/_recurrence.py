@@ -88,7 +88,7 @@ def _fused(
         state,
         operands,
         None if lengths is None else lengths.astype(paddle.int32),
-        paddle.empty([0], paddle.uint8),
+        paddle.full([0], 0, paddle.uint8),
         0.0,
         directions == 2,
         steps.shape[-1],

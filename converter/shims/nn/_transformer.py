@@ -9,6 +9,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.dtypes import DType, cast, default_dtype
+from .._core.layers import compilable
 from .._core.tensors import is_eager, is_tracked
 from . import init
 from ._containers import ModuleList
@@ -104,10 +105,10 @@ class TransformerEncoder(Module):
         is_causal = _detect_is_causal_mask(mask, is_causal, _get_seq_len(src, self.layers[0].self_attn.batch_first))
         output = src
         for layer in self.layers:
-            output = layer(output, src_mask=mask, is_causal=is_causal, src_key_padding_mask=padding)
+            output = compilable(layer)(output, src_mask=mask, is_causal=is_causal, src_key_padding_mask=padding)
         if is_skipped is not None:
             output = paddle.where(is_skipped.unsqueeze(-1), paddle.zeros_like(output), output)
-        return output if self.norm is None else self.norm(output)
+        return output if self.norm is None else compilable(self.norm)(output)
 
 
 class TransformerDecoder(Module):
@@ -138,8 +139,8 @@ class TransformerDecoder(Module):
         }
         output = tgt
         for layer in self.layers:
-            output = layer(output, memory, **masks)
-        return output if self.norm is None else self.norm(output)
+            output = compilable(layer)(output, memory, **masks)
+        return output if self.norm is None else compilable(self.norm)(output)
 
 
 class Transformer(Module):
@@ -200,8 +201,10 @@ class Transformer(Module):
             raise RuntimeError(f"src {list(src.shape)} and tgt {list(tgt.shape)} differ in the size of the batch")
         if src.shape[-1] != self.d_model or tgt.shape[-1] != self.d_model:
             raise RuntimeError(f"src {list(src.shape)} and tgt {list(tgt.shape)} need {self.d_model} features")
-        memory = self.encoder(src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal)
-        return self.decoder(
+        memory = compilable(self.encoder)(
+            src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
+        )
+        return compilable(self.decoder)(
             tgt,
             memory,
             tgt_mask=tgt_mask,

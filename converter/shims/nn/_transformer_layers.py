@@ -10,6 +10,7 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from .._core.dtypes import DType
+from .._core.layers import compilable
 from ._dropout import Dropout
 from ._linear import Linear
 from ._module import Module
@@ -84,9 +85,10 @@ class _Block(Module):
         return self.dropout1(self.self_attn(x, x, x, need_weights=False, **masks)[0])
 
     def _fed_forward(self, x: Tensor) -> Tensor:
-        return self.linear2(self.dropout(self.activation(self.linear1(x))))
+        return self.linear2(self.dropout(compilable(self.activation)(self.linear1(x))))
 
     def _residual(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
+        norm, block = compilable(norm), compilable(block)
         if self.norm_first:
             return x + block(norm(x), *args, **kwargs)
         return norm(x + block(x, *args, **kwargs))

@@ -11,6 +11,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.layers import compilable
 from .._core.lazy import lazy_namespace
 from .._core.tensors import is_eager, is_tracked
 from ..amp._autocast import current_modes
@@ -70,7 +71,7 @@ def checkpoint(
     **kwargs: Any,
 ) -> Any:
     if not paddle.in_dynamic_mode():
-        return function(*args, **kwargs)
+        return compilable(function)(*args, **kwargs)
     if use_reentrant is not False:
         if kwargs:
             raise ValueError(f"keyword arguments need use_reentrant=False: {', '.join(kwargs)}")

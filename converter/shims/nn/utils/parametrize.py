@@ -12,7 +12,7 @@ from paddle import Tensor
 from paddle.nn import Layer
 
 from ..._core.layer_state import set_training
-from ..._core.layers import replace_data
+from ..._core.layers import compilable, replace_data
 from ..._core.lazy import lazy_namespace
 from .._containers import ModuleDict, ModuleList
 from .._parameter import Parameter
@@ -93,7 +93,7 @@ class ParametrizationList(ModuleList):
     def forward(self) -> Tensor:
         operands = [getattr(self, name) for name in self._original_names()]
         for module in self:
-            operands = [module(*operands)]
+            operands = [compilable(module)(*operands)]
         return operands[0]
 
 
