@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import numpy as np
+from support.cases import BOTH_SIDES
 from support.verifying import PROGRAMS, Trees
 
 
@@ -36,6 +37,15 @@ def test_training_agrees_in_separate_environments_and_changes_no_file(tmp_path):
 
 def test_every_random_draw_is_shared(tmp_path):
     run = Trees.converted(tmp_path, "draws.py").verify("draws.py")
+    assert run.status == 0 and "The program ended" in run.text and "Not compared" not in run.text, run.text
+
+
+def test_distributions_and_transforms_draw_alike(tmp_path, monkeypatch):
+    trees = Trees.converted(tmp_path, "library_draws.py")
+    script = trees.source / "library_draws.py"
+    script.write_text(f"import vision_kernels\nvision_kernels.import_torchvision()\n{script.read_text()}")
+    monkeypatch.setenv("PYTHONPATH", str(BOTH_SIDES), prepend=os.pathsep)
+    run = trees.verify("library_draws.py")
     assert run.status == 0 and "The program ended" in run.text and "Not compared" not in run.text, run.text
 
 

@@ -34,7 +34,7 @@ class Exponential(ExponentialFamily):
         self._hold_scalars(validate_args, rate=rate)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return -log(open_noise(self._extended_shape(sample_shape), self.rate)) / self.rate
+        return -log1p(-open_noise(self._extended_shape(sample_shape), self.rate)) / self.rate
 
     def log_prob(self, value: Tensor) -> Tensor:
         return log(self.rate) - self.rate * self._checked(value, self.rate)

@@ -15,11 +15,15 @@ _NEAR_ZERO = -25.0  # of the logarithm; below it the first term of the distribut
 _NEARLY_NORMAL = 1000.0
 
 
+def _draw_logs(alpha: Tensor) -> Tensor:
+    return own.log(paddle.standard_gamma(alpha + 1)) + own.log(open_noise(alpha.shape, alpha)) / alpha
+
+
 def _log_gamma_variates(concentration: Tensor) -> Tensor:
     """As logarithms in float64, since those of a small concentration underflow."""
     tracked = cast(concentration, paddle.float64)
     alpha = tracked.detach()
-    logs = own.log(paddle.standard_gamma(alpha + 1)) + own.log(open_noise(alpha.shape, alpha)) / alpha
+    logs = _draw_logs(alpha)
     return with_gradient_of(tracked * _slope(alpha, logs), logs) if is_tracked(tracked) else logs
 
 

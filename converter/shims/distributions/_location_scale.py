@@ -92,7 +92,7 @@ class Cauchy(_LocationScale):
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
         u = open_noise(self._extended_shape(sample_shape), cast(self.loc.detach(), paddle.float64))
-        return self.loc + self.scale * cast(tan(math.pi * (u - 0.5)), floating(self.loc).dtype)
+        return self.loc + self.scale * cast(tan(math.pi * (0.5 - u)), floating(self.loc).dtype)
 
     def log_prob(self, value: Tensor) -> Tensor:
         z = self._standardised(value)

@@ -155,6 +155,7 @@ class Judge:
         first = blame.first(wrong, self._torch.event.get("trail", []), self._paddle.event.get("trail", []))
         problem = first.problem + " when the optimizer gets it, though it agreed after the backward pass" * at_step
         details = [*first.details, *([self._cut] if self._cut else [])]
+        self._verdict.record(first.module, "backward", first.problem, first.error)
         lines = self.lines(*first.calls) if first.calls else None
         self.fail("backward", first.module, problem, first.error, details, lines)
 

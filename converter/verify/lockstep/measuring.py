@@ -41,7 +41,7 @@ class Deviation:
     worst: tuple[int, Any, Any] | None = None  # the position, torch's value, Paddle's
 
     def error(self, limit: float, scale: Size | None = None, floor: Size = Size()) -> Error:  # noqa: B008
-        """The difference relative to `scale`. What lies within `floor` is noise, however small the scale."""
+        """The difference relative to `scale`. `floor` is allowed on top, and widens the scale of what passes."""
         scale = scale or self.size
         difference = Size(self.difference.typical, self.difference.peak / _PEAK_ALLOWANCE)
         errors = []
@@ -50,7 +50,7 @@ class Deviation:
                 (part / reference if reference else math.inf if part else 0.0),
                 limit * reference + least,
             )
-            errors.append(limit * part / allowed if relative > limit and part <= allowed else relative)
+            errors.append(limit * part / allowed if 0 < part <= allowed else relative)
         return Error(max(errors), limit)
 
     def example(self, shape: tuple[int, ...]) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import paddle
 
 from ..._core.lazy import lazy_namespace
+from ..._core.random import Generator, drawing_from
 from ..transforms.functional import to_pil_image
 from .vision import VisionDataset, transformed
 
@@ -33,9 +33,9 @@ class FakeData(VisionDataset):
     def __getitem__(self, index: int) -> tuple[Any, int]:
         if index >= len(self):
             raise IndexError(f"the index {index} is beyond the {len(self)} samples")
-        generator = np.random.default_rng(int(index + self.random_offset) % 2**64)
-        pixels = generator.integers(0, 256, (*self.image_size[-2:], *self.image_size[:-2]), np.uint8)
-        label = paddle.to_tensor(generator.integers(self.num_classes), place=paddle.CPUPlace())
+        with drawing_from(Generator().manual_seed(index + self.random_offset)):
+            pixels = paddle.randn(list(self.image_size), "float32").cpu()
+            label = paddle.randint(0, self.num_classes, [1]).cpu()[0]
         image, target = transformed(self, to_pil_image(pixels), label)
         return image, target.item()
 

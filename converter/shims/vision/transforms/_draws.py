@@ -25,7 +25,7 @@ def happens(probability: float) -> bool:
 
 
 def below(count: int) -> int:
-    return min(int(uniform() * count), count - 1)
+    return int(paddle.randint(0, count, [1]).item())
 
 
 def order(count: int) -> Any:

@@ -56,12 +56,12 @@ class RandomAffine(ImageTransform):
         degrees: Range, translate: Range | None, scale_ranges: Range | None, shears: Range | None, img_size: Any
     ) -> tuple[float, tuple[int, ...], float, tuple[float, float]]:
         reaches = [share * length for share, length in zip(translate or (0, 0), img_size, strict=True)]
-        bounds = [*(shears or ()), 0, 0, 0, 0]
+        shear_ranges = [(shears or ())[start : start + 2] for start in (0, 2)]
         return (
             _draws.uniform(*degrees),
-            tuple(round(_draws.uniform(-reach, reach)) for reach in reaches),
-            _draws.uniform(*(scale_ranges or (1, 1))),
-            (_draws.uniform(*bounds[:2]), _draws.uniform(*bounds[2:4])),
+            tuple(round(_draws.uniform(-reach, reach)) if translate else 0 for reach in reaches),
+            _draws.uniform(*scale_ranges) if scale_ranges else 1.0,
+            tuple(_draws.uniform(*bounds) if bounds else 0.0 for bounds in shear_ranges),
         )
 
     def _step(self, img: Any) -> Step:
@@ -82,8 +82,8 @@ class RandomPerspective(ImageTransform):
         """The corners, clockwise from the top left, and the points further in to which they move."""
 
         def inwards(position: int, length: int) -> int:
-            distance = _draws.below(int(distortion_scale * (length // 2)) + 1)
-            return position - distance if position else distance
+            reach = int(distortion_scale * (length // 2))
+            return (position - reach if position else 0) + _draws.below(reach + 1)
 
         corners = [[0, 0], [width - 1, 0], [width - 1, height - 1], [0, height - 1]]
         return corners, [[inwards(x, width), inwards(y, height)] for x, y in corners]

@@ -29,6 +29,7 @@ def install() -> None:
     when_imported("paddle_shims._core.random", _share_generators)
     when_imported("paddle_shims._ops.sampling", lambda module: wrap(module, "_integers", _wide_integers))
     when_imported("paddle_shims.nn._recurrent", lambda module: wrap(module.RNNBase, "_forward_packed", _run_packed))
+    when_imported("paddle_shims.distributions._gamma_sampling", lambda module: wrap(module, "_draw_logs", _gamma_logs))
     when_imported("paddle_shims.utils.data._samplers", _share_sampler)
 
 
@@ -115,6 +116,11 @@ def _wide_integers(own: Operator, low: Any, high: Any, size: Any) -> Tensor:
     if isinstance(low, int) and isinstance(high, int) and low < high and paddle.in_dynamic_mode():
         return paddle.to_tensor(streams.integers(_generator, size, low, high))
     return own(low, high, size)
+
+
+def _gamma_logs(_own: Operator, concentration: Tensor) -> Tensor:
+    """The shims take two draws, to reach values that underflow."""
+    return paddle.to_tensor(np.log(streams.gamma(_generator, array_of(concentration))), place=concentration.place)
 
 
 def _share_generators(module: Any) -> None:
