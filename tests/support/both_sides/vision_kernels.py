@@ -10,6 +10,7 @@ import sys
 
 import numpy as np
 import torch
+import vision_codecs
 
 
 def nms(boxes, scores, threshold):
@@ -145,5 +146,8 @@ def import_torchvision():
     for kernel in _SCHEMAS.keys() - {nms}:
         torch.library.define(f"torchvision::{kernel.__name__}", _SCHEMAS[kernel])
         torch.library.impl(f"torchvision::{kernel.__name__}", "CompositeImplicitAutograd", kernel)
-    torchvision.extension._has_ops = lambda: True
+    for kernel, schema in vision_codecs.SCHEMAS.items():
+        torch.library.define(f"image::{kernel.__name__}", schema)
+        torch.library.impl(f"image::{kernel.__name__}", "CompositeImplicitAutograd", kernel)
+    torchvision.extension._has_ops = torchvision.io.image._has_image_ops = lambda: True
     return torchvision

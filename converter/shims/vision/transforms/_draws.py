@@ -7,6 +7,7 @@ import numbers
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import paddle
 
 Range = Sequence[float]
@@ -26,6 +27,15 @@ def happens(probability: float) -> bool:
 
 def below(count: int) -> int:
     return int(paddle.randint(0, count, [1]).item())
+
+
+def one_of(choices: Sequence[Any]) -> Any:
+    return choices[below(len(choices))]
+
+
+def shares(concentration: float, parts: int, count: int) -> np.ndarray:
+    """`[parts, count]`: columns that add up to 1, from Dirichlet's distribution."""
+    return np.random.default_rng(below(2**53)).dirichlet([concentration] * parts, count).T
 
 
 def order(count: int) -> Any:
