@@ -26,6 +26,7 @@ from pathlib import Path
 
 from op_sweep.calls import DTYPES, calls_of, public_operators
 from op_sweep.judging import VERDICTS, Finding, Judge
+from op_sweep.variations import VARIATIONS
 
 EXPECTED_FAILURES = Path(__file__).with_name("op_sweep") / "expected_failures.json"
 
@@ -36,6 +37,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--operators", type=int, metavar="N", help="only a seeded choice of N operators")
     parser.add_argument("--samples", type=int, metavar="N", help="only a seeded choice of N samples for each dtype")
     parser.add_argument("--dtypes", nargs="+", default=DTYPES, metavar="DTYPE", help="other dtypes, such as complex64")
+    parser.add_argument("--vary", nargs="+", choices=VARIATIONS, help="change the samples in these ways")
     parser.add_argument("--show", type=int, default=1, metavar="N", help="failing calls to print for each operator")
     parser.add_argument("--known", action="store_true", help="print the expected failures too")
     return parser.parse_args(arguments)
@@ -65,6 +67,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     judge = Judge()
     for name in names:
         chosen = [call for info in operators[name] for call in calls_of(info, options.samples, options.dtypes)]
+        if options.vary:
+            chosen = [varied for way in options.vary for call in chosen for varied in VARIATIONS[way](call)]
         findings = judge.findings(name, chosen)
         if not findings:
             continue  # it has no sample that torch runs on a CPU in these dtypes

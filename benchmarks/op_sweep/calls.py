@@ -42,10 +42,12 @@ class Call:
     is_annotated: bool  # the converter treats a known tensor and an unknown object differently
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
+    is_strided: bool = False  # the inputs are views with gaps between their elements
 
     def __str__(self) -> str:
         shapes = (f"t{index}: {dtype}{list(array.shape)}" for index, (array, dtype, _) in enumerate(self.inputs))
-        return f"{self.expression} with {', '.join(shapes)}"
+        tracked = ", ".join(f"t{index}" for index, (_, _, is_tracked) in enumerate(self.inputs) if is_tracked)
+        return f"{self.expression} with {', '.join(shapes)}" + f", gradient to {tracked}" * bool(tracked)
 
 
 def public_operators() -> dict[str, list[Any]]:

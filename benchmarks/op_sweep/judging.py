@@ -28,7 +28,7 @@ _ARBITRARY = """
     nn.functional.dropout3d nn.functional.feature_alpha_dropout nn.functional.rrelu
 """
 _RANDOM_POOLING = ("nn.functional.fractional_max_pool2d", "nn.functional.fractional_max_pool3d")
-# The sign of a singular vector or an eigenvector is free.
+# Parts of these decompositions are free.
 _UP_TO_SIGN = ("svd", "linalg.svd", "linalg.eig", "linalg.eigh")
 # Any one of equal elements may be named. The number is the position of `dim` among the arguments.
 _TIED = {"argsort": 1, "kthvalue": 2, "median": 1, "mode": 1, "nanmedian": 1, "sort": 1, "topk": 2}
@@ -64,6 +64,10 @@ class Judge:
             found[index] = replace(found[index], verdict="pass" if id(double) in agreeing else "wrong")
         return found
 
+    def _progress(self, calls: list[Any]) -> int:
+        """The place of the call at which the last run ended."""
+        return min(self._samples.with_suffix(".progress").stat().st_size, len(calls) - 1)
+
     def _compared(self, name: str, calls: list[Call], comparison: Comparison) -> list[Finding]:
         if not calls:
             return []
@@ -77,11 +81,14 @@ class Judge:
 
         def run(runner: Any, code: str, chosen: list[Call]) -> Any:
             self._samples.write_bytes(
-                pickle.dumps([(f"call_{numbers[_definition(name, c)]}", c.inputs) for c in chosen])
+                pickle.dumps([(f"call_{numbers[_definition(name, c)]}", c.inputs, c.is_strided) for c in chosen])
             )
             return runner.run(code, ["results"], TIMEOUT)
 
         reference = run(self.bench.torch, program, calls)
+        if reference.status == "died":  # torch's LAPACK does, on some matrices that are not finite
+            place = self._progress(calls)
+            return self._compared(name, calls[:place] + calls[place + 1 :], comparison)
         if reference.status != "values":
             raise RuntimeError(f"the program for {name} fails on torch: {reference.content}")
         accepted = [pair for pair in zip(calls, _results(reference), strict=True) if "error" not in pair[1]]
@@ -91,7 +98,7 @@ class Judge:
             return found
         outcome = run(self.bench.paddle, conversion.code, [call for call, _ in unmarked])
         if outcome.status != "values":
-            place = min(self._samples.with_suffix(".progress").stat().st_size, len(unmarked) - 1)
+            place = self._progress(unmarked)
             verdict = "crash" if outcome.status == "died" else "raises"
             return [*found, Finding(verdict, unmarked[place][0], outcome.content.strip().splitlines()[-1])]
         pairs = zip(unmarked, _results(outcome), strict=True)
@@ -102,7 +109,7 @@ def _definition(name: str, call: Call) -> str:
     parameters = (f"t{index}" + ": torch.Tensor" * call.is_annotated for index in range(len(call.inputs)))
     expression = call.expression
     if name in _UP_TO_SIGN:
-        expression = f"[abs(part) for part in {expression}]"
+        expression = f"op_trials.determined({expression}, {name!r})"
     return f"({', '.join(parameters)}): return {expression}"
 
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ..analysis.kinds import Kind, Sort
-from ..analysis.narrow_integers import is_narrow
 from ..analysis.scopes import Scopes
 from ..analysis.writes import is_unpacked_and_read
 from ..rules.model import Form
@@ -54,7 +53,7 @@ _SYNTAX_TESTS: dict[str, Callable[[Context, ast.expr], bool]] = {
     "float": _is_float,
     "numbers": _is_numbers,
     "dtype": _is_dtype,
-    "wide": lambda context, node: not is_narrow(context.inference, node),
+    "wide": lambda context, node: not context.names_narrow_integers,
     "parameter": lambda context, node: isinstance(node, ast.Attribute) and node.attr in ("weight", "bias"),
 }
 _RESULT_TESTS: dict[str, Callable[[Scopes, ast.Call], bool]] = {

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from ..analysis.aliasing import Aliasing
 from ..analysis.inference import Inference
@@ -16,6 +18,7 @@ from .naming import ROOT_MODULES, Naming
 from .text import Text
 
 DEFAULT_ADVICE = "Write it with Paddle's API, or add a rule for it."
+_NARROW_INTEGERS = re.compile(r"int(?:8|16)\b|(?:Byte|Char|Short)Tensor|\.(?:byte|char|short)\b")
 
 
 class Context:
@@ -26,6 +29,11 @@ class Context:
         self.naming = Naming(names)
         self.text = Text(self.scopes)
         self.ledger = Ledger(self.text, path)
+
+    @cached_property
+    def names_narrow_integers(self) -> bool:
+        """Whether the module mentions an integer dtype of 8 or 16 bits, so that any of its tensors may have one."""
+        return _NARROW_INTEGERS.search(self.scopes.source.text) is not None
 
     def shim(self, name: str, at: ast.AST) -> str:
         """The spelling of `shims.<name>` at a node."""

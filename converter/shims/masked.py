@@ -10,7 +10,7 @@ from paddle import Tensor
 
 from ._core.computing import Function, own
 from ._core.dtypes import DType, cast, category
-from ._ops import binary, extremes, probabilities, reductions, scans, statistics
+from ._ops import binary, comparisons, complex_parts, extremes, probabilities, reductions, scans, statistics, unary
 
 __all__ = [
     *("amax", "amin", "argmax", "argmin", "cumprod", "cumsum", "log_softmax", "logaddexp", "logsumexp", "mean"),
@@ -85,12 +85,12 @@ def var(
     correction = int(unbiased) if unbiased is not None else 1 if correction is None else correction
     dtype = dtype or (input.dtype if category(input.dtype) > 1 else paddle.float32)
     deviations = input - mean(input, dim, keepdim=True, dtype=dtype, mask=mask)
-    total = sum(deviations * own.conj(deviations), dim, keepdim=keepdim, mask=mask)
+    total = sum(deviations * complex_parts.conj(deviations), dim, keepdim=keepdim, mask=mask)
     return cast(total / binary.clamp_min(_count(input, mask, dim, bool(keepdim)) - correction, 0), dtype)
 
 
 def std(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    return own.sqrt(var(input, *args, **kwargs))
+    return unary.sqrt(var(input, *args, **kwargs))
 
 
 def norm(
@@ -119,7 +119,10 @@ def log_softmax(input: Tensor, dim: int, *, dtype: DType = None, mask: Any = Non
 
 
 def softmax(input: Tensor, dim: int, *, dtype: DType = None, mask: Any = None) -> Tensor:
-    return own.exp(log_softmax(input, dim, dtype=dtype, mask=mask))
+    logarithms = log_softmax(input, dim, dtype=dtype, mask=mask)
+    return binary.where(
+        comparisons.isneginf(logarithms), 0, unary.exp(logarithms)
+    )  # Paddle's exp(-inf) can be subnormal
 
 
 def softmin(input: Tensor, dim: int, *, dtype: DType = None, mask: Any = None) -> Tensor:

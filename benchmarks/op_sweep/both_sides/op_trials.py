@@ -18,18 +18,38 @@ def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, 
     """For each sample its `output` and `gradients`, or the `error` or `backward_error` that came instead."""
     path, results = Path(samples_file), []
     with path.with_suffix(".progress").open("wb", buffering=0) as progress:  # tells which sample killed the process
-        for name, inputs in pickle.loads(path.read_bytes()):
-            results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs]))
+        for name, inputs, is_strided in pickle.loads(path.read_bytes()):
+            results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs], is_strided))
             progress.write(b".")
     return results
 
 
-def _attempt(call: Callable[..., Any], inputs: list[Any]) -> dict[str, Any]:
+def determined(parts: Any, name: str) -> list[Any]:
+    """What a decomposition fixes: not the signs of its vectors, nor those that only complete a basis."""
+    if not name.endswith("svd"):
+        return [abs(part) for part in parts]
+    left, values, right = parts
+    rank = values.shape[-1]
+    kept = right[..., :rank] if name == "svd" else right[..., :rank, :]
+    return [abs(left[..., :rank]), values, abs(kept), tuple(left.shape), tuple(right.shape)]
+
+
+def _strided(tensor: Any) -> Any:
+    """The same elements, as every second one of a buffer whose dimensions are in reverse order."""
+    if tensor.ndim == 0 or 0 in tensor.shape:
+        return tensor.clone()
+    reverse = list(range(tensor.ndim))[::-1]
+    return framework.stack([tensor.permute(reverse)] * 2, -1)[..., 1].permute(reverse)
+
+
+def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> dict[str, Any]:
     leaves = [tensor for tensor in inputs if tensor.requires_grad]
     try:
-        output = call(*(tensor.clone() for tensor in inputs))
+        output = call(*(_strided(tensor) if is_strided else tensor.clone() for tensor in inputs))
     except Exception as error:
         return {"error": _described(error)}
+    if isinstance(output, framework.Tensor) and _dtype(output) == "complex32":  # which numpy lacks
+        output = "complex32", output.cfloat()
     tracked = [tensor for tensor in _tensors(output) if tensor.requires_grad and _dtype(tensor) in _DIFFERENTIATED]
     if not tracked or not leaves:
         return {"output": output}

@@ -27,6 +27,19 @@ def differentiated(compute: Callable[..., Any], pull_back: Callable[..., Any], *
     return outputs[0] if is_tensor(results[0]) else tuple(outputs)
 
 
+def is_partly_tracked(*values: Any) -> bool:
+    return is_tracked(*values) and any(map(_is_left_out, values))
+
+
+def tracked_alias(value: Any) -> Any:
+    """For a floating tensor without a gradient, a leaf with one over the same memory. Other values stay."""
+    return value.detach().requires_grad_() if _is_left_out(value) else value
+
+
+def _is_left_out(value: Any) -> bool:
+    return is_eager(value) and value.stop_gradient and category(value.dtype) > 1
+
+
 def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Sequence) else [value]
 

@@ -7,7 +7,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.computing import choose, elementwise, is_number, operands, operator, own, with_gradient_of
+from .._core.computing import choose, elementwise, is_number, operands, operator, own, same, with_gradient_of
+from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, cast, category, python_scalar, result_type
 
 __all__ = [
@@ -92,10 +93,23 @@ def fmod(input: Tensor, other: Any) -> Tensor:
     return cast(choose(a < 0, own.remainder(a, -size), own.remainder(a, size)), dtype)
 
 
+def _complex_power(base: Tensor, power: Tensor) -> Tensor:
+    """Paddle's gradient is not conjugated."""
+
+    def pull_back(base: Tensor, power: Tensor, result: Tensor, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        slopes = power * _complex_power(base, power - 1), result * own.log(base)
+        by_base, by_power = (gradient * own.conj(slope) for slope in slopes)
+        return choose(same(power, 0), 0, by_base), choose(same(base, 0), 0, by_power)
+
+    return differentiated(own.pow, pull_back, base, power)
+
+
 @operator
 def pow(input: Any = None, exponent: Any = None, *, self: Any = None) -> Tensor:
     """torch calls a base that is a number `self`."""
     dtype, (base, power) = operands(input if self is None else self, exponent)
+    if dtype in COMPLEX:
+        return _complex_power(*(operand + paddle.zeros_like(base * power) for operand in (base, power)))
     if category(dtype) > 1:
         is_plain_number = is_number(exponent) and base.dtype == paddle.float32
         return cast(own.pow(base, python_scalar(exponent) if is_plain_number else power), dtype)

@@ -97,6 +97,8 @@ def lerp(input: Tensor, end: Tensor, weight: Any) -> Tensor:
 @operator
 def atan2(input: Tensor, other: Tensor) -> Tensor:
     dtype, (y, x) = operands(input, other, floats=True)
+    if 0 in y.shape or 0 in x.shape:  # where Paddle's backward can raise
+        return cast(y + x, dtype)
     at_origin = same(y, 0) & same(x, 0)  # where Paddle's gradient is NaN
     angle = own.atan2(choose(at_origin, y.detach(), y), choose(at_origin, x.detach(), x))
     return cast(angle, dtype)

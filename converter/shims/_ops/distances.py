@@ -10,6 +10,7 @@ from paddle import Tensor
 
 from .._core.adapting import with_numpy_names
 from .._core.dtypes import cast, floating, promoted, widened
+from .joining import broadcast_tensors
 
 __all__ = ["cdist", "cosine_similarity", "pairwise_distance", "pdist"]
 
@@ -56,7 +57,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
         raise TypeError(f"cosine_similarity needs floating-point tensors, not ones of {pair[0].dtype}")
     first, second = map(widened, pair)
     if first.ndim != second.ndim or (first.ndim and first.shape[dim] != second.shape[dim]):
-        first, second = paddle.broadcast_tensors([first, second])
+        first, second = broadcast_tensors(first, second)
     first, second = (side / at_least(length(side, 2, dim, keepdim=True), eps) for side in (first, second))
     return cast(paddle.sum(first * second, dim), pair[0].dtype)
 

@@ -130,7 +130,7 @@ def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     peak = own.amax(own.real(x.detach()) if dtype in COMPLEX else x.detach(), axes, True)
     shift = choose(own.isinf(peak), 0, peak)
     # Paddle's exp(-inf) can be a subnormal number, so an infinite peak is added too.
-    result = own.log(own.sum(own.exp(x - shift), axes, keepdim=True)) + cast(peak, x.dtype)
+    result = own.log(own.sum(own.exp(x - cast(shift, x.dtype)), axes, keepdim=True)) + cast(peak, x.dtype)
     return cast(result if keepdim else result.squeeze(axes), dtype)
 
 
@@ -214,7 +214,9 @@ def norm(
     elif len(axes) != 2:
         raise RuntimeError("the nuclear norm is taken over two dimensions")
     else:
-        result = own.sum(paddle.linalg.svd(own.moveaxis(x, axes, [-2, -1]))[1], -1)
+        from ..linalg import svdvals  # which imports this module
+
+        result = own.sum(svdvals(own.moveaxis(x, axes, [-2, -1])), -1)
         result = result.unsqueeze(axes) if keepdim else result
     return _stored(cast(result, _real_dtype(input.dtype)), out=out)
 

@@ -10,6 +10,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.computing import Function, choose, elementwise, is_number, operands, operator, own, same
+from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, cast, category, widened
 from .._core.error_function import complementary_error
 
@@ -43,7 +44,6 @@ atan = _floating("atan")
 atanh = _floating("atanh")
 cos = _floating("cos")
 cosh = _floating("cosh")
-digamma = _floating("digamma")
 erf = _floating("erf")
 exp = _floating("exp")
 expm1 = _floating("expm1")
@@ -123,7 +123,7 @@ def round(input: Tensor, *, decimals: int = 0) -> Tensor:
 @operator
 def exp2(input: Tensor) -> Tensor:
     dtype, (x,) = operands(input, floats=True)
-    return cast(own.pow(cast(2, x.dtype), x), dtype)
+    return own.exp(x * math.log(2)) if dtype in COMPLEX else cast(own.pow(cast(2, x.dtype), x), dtype)
 
 
 @operator
@@ -136,6 +136,17 @@ def deg2rad(input: Tensor) -> Tensor:
 def rad2deg(input: Tensor) -> Tensor:
     dtype, (x,) = operands(input, floats=True)
     return cast(x * (180 / math.pi), dtype)
+
+
+def _polygamma(n: int, x: Tensor) -> Tensor:
+    """Paddle's own gradient of `digamma` is far off for some negative numbers."""
+    return differentiated(lambda x: own.polygamma(x, n), lambda x, _, gradient: gradient * _polygamma(n + 1, x), x)
+
+
+@operator
+def digamma(input: Tensor) -> Tensor:
+    dtype, (x,) = operands(input, floats=True)
+    return cast(_polygamma(0, x), dtype)
 
 
 @operator
@@ -183,7 +194,7 @@ def polygamma(*args: Any, n: Any = None, input: Any = None) -> Tensor:
     """The function takes `n` first, and the method the tensor."""
     input, n = sorted((*args, *(value for value in (n, input) if value is not None)), key=is_number)
     dtype, (x,) = operands(input, floats=True)
-    return cast(own.polygamma(x, n), dtype)
+    return cast(_polygamma(n, x), dtype)
 
 
 @operator

@@ -19,10 +19,10 @@ from .._ops.variants import OPERATORS
 # Only names that mean the same in both frameworks. Calls of the others are rewritten.
 _SHARED = """
     abs acos acosh add all amax amin angle any argmax argmin asin asinh atan atanh bitwise_and bitwise_left_shift
-    bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clip conj cos cosh cumprod cumsum digamma div
+    bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil clamp clip conj cos cosh cumprod cumsum div
     divide eq erf exp expm1 floor fmax fmin frac gcd ge greater greater_equal gt heaviside i0 isfinite isinf isnan
     isneginf isposinf isreal lcm le lerp less less_equal lgamma log log10 log1p log2 logical_and logical_not
-    logical_or logical_xor logit lt maximum mean minimum mul multiply nan_to_num ne neg negative norm not_equal
+    logical_or logical_xor logit lt maximum mean minimum msort mul multiply nan_to_num ne neg negative norm not_equal
     pow real reciprocal round rsqrt sgn sigmoid sign signbit sin sinh sqrt square sub subtract sum tan tanh trunc var
 """
 _RENAMED = {"equal": "eq", "greater_than": "gt", "less_than": "lt", "where": "where"}

@@ -10,6 +10,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.adapting import renamed
+from .._core.derivatives import is_partly_tracked, tracked_alias
 from .._core.dtypes import cast, category, promoted, widened
 from .._core.patching import add, intercept, original, rescue
 from .._core.tensors import TENSOR_TYPES, is_eager, is_tensor
@@ -78,19 +79,24 @@ def _matmul_operator(self: Tensor, other: Any) -> Any:
     return _matmul(self, other) if is_tensor(other) else NotImplemented
 
 
-def _batch_ranks_differ(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
-    """Paddle's backward then raises, after it has written outside its buffers."""
+def _fails_in_backward(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
+    """Paddle's writes outside its buffers for batches of two ranks, and raises for an empty product with a constant."""
     try:
         if kwargs:
             x, y = kwargs.get("input", x), kwargs.get("other", y)
-        return bool(x.ndim != y.ndim and x.ndim > 2 and y.ndim > 2)
+        first, second = x.shape, y.shape
+        if 0 in first or 0 in second:
+            return is_partly_tracked(x, y)
+        return len(first) != len(second) and len(first) > 2 and len(second) > 2
     except AttributeError:
         return False
 
 
-def _matmul_at_one_rank(x: Tensor, y: Tensor, *args: Any, **kwargs: Any) -> Any:
+def _matmul_with_backward(x: Tensor, y: Tensor, *args: Any, **kwargs: Any) -> Any:
     if not is_tensor(y):
         return NotImplemented
+    if 0 in x.shape or 0 in y.shape:
+        return paddle.matmul(tracked_alias(x), tracked_alias(y), *args, **kwargs)
     while x.ndim != y.ndim:
         x, y = (x.unsqueeze(0), y) if x.ndim < y.ndim else (x, y.unsqueeze(0))
     return paddle.matmul(x, y, *args, **kwargs)
@@ -116,8 +122,8 @@ rescue("baddbmm", _added_to_input(products.baddbmm), _OWNERS)
 rescue("einsum", contraction.einsum, [paddle])
 rescue("tensordot", _tensordot, [paddle])
 rescue("__matmul__", _matmul_operator)
-intercept("matmul", _batch_ranks_differ, _with_torch_names(_matmul_at_one_rank), _OWNERS)
-intercept("__matmul__", _batch_ranks_differ, _matmul_at_one_rank)
+intercept("matmul", _fails_in_backward, _with_torch_names(_matmul_with_backward), _OWNERS)
+intercept("__matmul__", _fails_in_backward, _matmul_with_backward)
 add("ger", _ger)
 for _name in ("addbmm", "addbmm_", "addmv", "addmv_", "addr", "addr_", "vdot"):
     add(_name, getattr(products, _name))

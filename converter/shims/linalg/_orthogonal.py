@@ -71,7 +71,7 @@ def reflected(reflectors: Tensor, tau: Tensor, B: Tensor, order: Iterable[int]) 
     if list(tau.shape[:-1]) != list(reflectors.shape[:-2]) or tau.shape[-1] > min(reflectors.shape[-2:]):
         raise RuntimeError(f"tau of shape {list(tau.shape)} does not fit reflectors of shape {list(reflectors.shape)}")
     if 0 in tau.shape or 0 in B.shape:
-        return B + own.sum(reflectors) * 0 + own.sum(tau) * 0  # the result stays in the graph
+        return B + own.sum(reflectors[..., :0]) + own.sum(tau[..., :0])  # the result stays in the graph
     vectors = with_diagonal(lower_part(reflectors), 1)
     for step in order:
         vector = vectors[..., step : step + 1]

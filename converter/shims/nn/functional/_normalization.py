@@ -69,6 +69,8 @@ def batch_norm(
     eps: float = 1e-5,
 ) -> Tensor:
     shape = input.shape
+    if list(shape) == [0]:
+        return input.clone()
     if len(shape) > 5 or is_half_on_cpu(input):
         simple = widened(input).flatten(2) if len(shape) > 5 else widened(input)
         result = batch_norm(simple, running_mean, running_var, weight, bias, training, momentum, eps)
@@ -158,6 +160,10 @@ def layer_norm(
     shape = [int(size) for size in normalized_shape]
     if input.ndim == len(shape):  # the kernel needs a batch axis
         return layer_norm(input.unsqueeze(0), shape, weight, bias, eps).squeeze(0)
+    if eps < 0:  # which the kernel refuses
+        axes = list(range(-len(shape), 0))
+        centered = input - input.mean(axes, keepdim=True)
+        return _affine(centered * paddle.rsqrt((centered * centered).mean(axes, keepdim=True) + eps), weight, bias)
     if eps > 1e-3:  # the kernel's limit; scaling the input scales its variance, and nothing else
         input, eps = input * math.sqrt(1e-5 / eps), 1e-5
     if len(shape) > 1:
