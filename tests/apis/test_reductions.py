@@ -6,7 +6,7 @@ WITH_NAN = "leaf([[1.0, np.nan, 3.0], [2.0, 1.0, 0.5]])"
 ZEROS = "leaf([[0.0, 2.0, 3.0], [0.0, 0.0, 4.0], [1.0, 2.0, 3.0]])"
 
 test_api = table(
-    case("torch.sum", "torch.sum(torch.ones(300, dtype=torch.uint8))", plain="paddle.sum"),
+    case("torch.sum", "torch.sum(torch.ones(300, dtype=torch.uint8))", plain="paddle.sum", forms=False),
     case("torch.Tensor.sum", "(floats(600) > 0).byte().sum(0)", plain=".sum"),
     case("torch.logsumexp", "torch.logsumexp(array(np.full((4, 16), -np.inf), 'float32'), 1)", forms=False),
     case("torch.prod", "torch.view_as_real(torch.prod(floats(2, 3, dtype='complex64'), 1))", forms=False),

@@ -39,7 +39,7 @@ KNOWN = {
     "NaN in relu": "x.detach().log().relu(), F.relu(x.detach().log()), torch.relu(x.detach().log())",
     "NaN in argmax": "x.detach().log().argmax(1), torch.argmin(x.detach().log())",
     "mean of many": "x.new_full((10**6, 2), 0.1).mean(0), x.new_full((2, 10**6), 0.1).mean(1)",
-    "narrow integers from elsewhere": "array([200, 200], 'uint8').sum()",
+    "narrow integers from elsewhere": "array(np.frombuffer(b'zzz', 'B')).sum()",
 }
 # torch raises on these, so no working program holds them.
 ACCEPTED = {

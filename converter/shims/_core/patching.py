@@ -29,7 +29,7 @@ def rescue(name: str, fallback: Function, owners: Iterable[Any] = TENSOR_TYPES) 
     """
     for owner in owners:
         current = getattr(owner, name, None)
-        setattr(owner, name, fallback if current is None else _rescued(original(current), fallback))
+        setattr(owner, name, fallback if current is None else _rescued(current, fallback))
 
 
 def intercept(name: str, applies: Function, replacement: Function, owners: Iterable[Any] = TENSOR_TYPES) -> None:
@@ -79,5 +79,5 @@ def _rescued(own: Function, fallback: Function) -> Function:
             pass
         return fallback(*args, **kwargs)
 
-    setattr(rescued, _ORIGINAL, own)
+    setattr(rescued, _ORIGINAL, original(own))
     return rescued

@@ -103,6 +103,8 @@ def arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: DType) -> T
     bounds = [_number(value) for value in ((0, start, step) if end is None else (start, end, step))]
     if any(map(is_tensor, bounds)):
         return original(paddle.arange)(*bounds, dtype=dtype)
+    if dtype == paddle.int64:  # torch cuts the bounds first
+        bounds = [int(value) for value in bounds]
     start, end, step = bounds
     _require_direction(start, end, step)
     is_whole = all(isinstance(value, int) for value in bounds)

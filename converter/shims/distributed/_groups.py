@@ -220,7 +220,7 @@ def new_group(
     if len(set(members)) != len(members) or not set(members) <= set(world.ranks):
         raise ValueError(f"the ranks of a group must differ and lie between 0 and {world.size() - 1}, not be {members}")
     transport = _transport(backend or world.backend)
-    connected = paddle.distributed.new_group(members, transport) if len(members) > 1 else None
+    connected = world.channel.job.connect_group(members, transport) if len(members) > 1 else None
     if world.rank() not in members:
         return GroupMember.NON_GROUP_MEMBER
     channel = Channel(world.channel.job, connected, members, transport, _checked(timeout))

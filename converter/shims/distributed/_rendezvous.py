@@ -117,11 +117,34 @@ class Job:
         paddle.distributed.init_parallel_env()
         if backend == "gloo":
             paddle.set_device(before)
+        self._host, self._timeout, self._group_stores = host, timeout, list[Any]()
         self._store = paddle.distributed.collective._default_store
         _send_without_delay(port)
         self._neighbours = self._local_processes()
         if file and self.rank == 0:
             file.write_text("")  # a later job must not read this address
+
+    def connect_group(self, members: list[int], backend: str) -> Any:
+        """Every process takes part. Gloo's groups all use the same keys, so each meets in a store of its own."""
+        if backend != "gloo":
+            return paddle.distributed.new_group(members, backend)
+        key, groups = f"shims/group/{len(self._group_stores)}", paddle.distributed.collective
+        if self.rank == 0:
+            self.put(f"{key}/port", str(_free_port()).encode())
+        port = int(self._ask(self._store.get, f"{key}/port"))
+        if self.rank:
+            wait_until(lambda: _is_listening(self._host, port), self._timeout, "rank 0 to open a new group")
+        seconds = int(self._timeout.total_seconds())
+        self._group_stores.append(paddle.base.core.TCPStore(self._host, port, self.rank == 0, self.size, seconds))
+        groups._default_store = self._group_stores[-1]
+        try:
+            group = paddle.distributed.new_group(members, backend)
+        finally:
+            groups._default_store = self._store
+        self.count(key, 1)
+        if self.rank == 0:  # it holds the store
+            self.wait_for(members, lambda: self.count(key) == self.size, self._timeout, "a new group to connect")
+        return group
 
     def _own_gpu(self, device: Any) -> int:
         if device is not None:
@@ -171,6 +194,12 @@ class Job:
         wait_until(is_done_or_hopeless, timeout, what)
 
 
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((_LOOPBACK, 0))
+        return int(probe.getsockname()[1])
+
+
 def _is_listening(host: str, port: int) -> bool:
     with contextlib.suppress(OSError), socket.create_connection((host, port), 5):
         return True
@@ -203,9 +232,7 @@ def _is_running(pid: int) -> bool:
 def _exchange_address(file: Path, rank: int, timeout: timedelta) -> tuple[str, int]:
     """Paddle meets only over TCP, so rank 0 leaves its address in the file."""
     if rank == 0:
-        with socket.socket() as probe:
-            probe.bind((_LOOPBACK, 0))
-            file.write_text(f"{socket.gethostname()} {probe.getsockname()[1]}\n")
+        file.write_text(f"{socket.gethostname()} {_free_port()}\n")
     wait_until(lambda: file.exists() and file.read_bytes().endswith(b"\n"), timeout, f"rank 0 to write {file}")
     host, port = file.read_text().split()
     return _LOOPBACK if host == socket.gethostname() else host, int(port)

@@ -39,7 +39,7 @@ test_api = table(
     ),
     once(
         "transforms.AutoAugment",
-        f"{OUTCOMES}transform = T.AutoAugment()\ntransform.policies = transform.policies[:9]\noutcomes(transform, 2000)",
+        f"{OUTCOMES}auto = T.AutoAugment()\nauto.policies = auto.policies[:9]\noutcomes(auto, 2000)",
     ),
 )
 

@@ -55,7 +55,7 @@ test_api = table(
     dataset("ImageFolder", f"root() + '/photos', {STEPS}", "classes class_to_idx targets extensions"),
     dataset(
         "ImageFolder",
-        "pathlib.Path(root(), 'photos'), is_valid_file=lambda path: 'z' in path, allow_empty=True",
+        "pathlib.Path(root(), 'photos'), is_valid_file=lambda path: path.endswith('z.png'), allow_empty=True",
         forms=False,
     ),
     dataset("DatasetFolder", "root() + '/photos', os.path.basename, ('.txt', '.png')", "targets"),

@@ -96,7 +96,8 @@ test_regions = table(
     refused("ops.roi_align", f"ops.roi_align({MAPS}, floats(2, 4), 2)"),
     *op(
         "deform_conv2d",
-        "floats(2, 4, 6, 7), floats(2, 24, 3, 7), floats(6, 2, 3, 2), floats(6), (2, 1), (1, 1), (1, 2), floats(2, 12, 3, 7)",
+        "floats(2, 4, 6, 7), floats(2, 24, 3, 7), floats(6, 2, 3, 2), floats(6), (2, 1), (1, 1), (1, 2), "
+        "floats(2, 12, 3, 7)",
         "floats(3, 2, 4, 4), floats(3, 18, 2, 2), floats(1, 2, 3, 3)",
         "floats(1, 2, 4, 4, grad=False), floats(1, 8, 3, 3), floats(3, 2, 2, 2, grad=False)",
         "floats(1, 2, 4, 4), floats(1, 8, 3, 3, grad=False), floats(3, 2, 2, 2), mask=floats(1, 4, 3, 3, grad=False)",
@@ -104,7 +105,7 @@ test_regions = table(
         skip_forms=["defaults omitted"],
     ),
     layer("DeformConv2d", "4, 2, 3, 2, 2, 2, 2, False", "floats(2, 4, 5, 5), floats(2, 18, 3, 3), floats(2, 9, 3, 3)"),
-    refused("ops.deform_conv2d", "ops.deform_conv2d(floats(1, 2, 4, 4), floats(1, 8, 2, 2), floats(3, 2, 2, 2))"),
+    refused("ops.deform_conv2d", "ops.deform_conv2d(floats(1, 2, 4, 4), floats(1, 7, 3, 3), floats(3, 2, 2, 2))"),
 )
 
 PYRAMID = "{'fine': floats(2, 2, 9, 9), 'coarse': floats(2, 4, 4, 5)}"
@@ -117,7 +118,7 @@ test_layers = table(
         "ops.FeaturePyramidNetwork",
         f"""
         net = nn.ModuleDict({{"fpn": ops.FeaturePyramidNetwork([2, 4], 3)}})
-        old = {{key.replace(".0.w", ".w").replace(".0.b", ".b"): value * 0 + 1 for key, value in net.state_dict().items()}}
+        old = {{key.replace(".0.w", ".w").replace(".0.b", ".b"): t * 0 + 1 for key, t in net.state_dict().items()}}
         net.load_state_dict(old)
         net["fpn"]({PYRAMID}), tree(net)
         """,

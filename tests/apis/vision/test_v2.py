@@ -102,8 +102,9 @@ test_transforms = table(
 test_functions = table(
     *(
         function(f"adjust_{name}", "0.4", SMOOTH)
-        for name in ("brightness", "contrast", "gamma", "hue", "saturation", "sharpness")
+        for name in ("brightness", "contrast", "gamma", "saturation", "sharpness")
     ),
+    function("adjust_hue", "0.4", f"{PICTURES}, floats(3, 9, 12, low=0, high=1, grad=False)"),
     *(
         function(name)
         for name in ("get_dimensions", "get_size", "get_num_channels", "invert", "equalize", "grayscale_to_rgb")
@@ -133,6 +134,7 @@ test_functions = table(
     function("rotate", "20, expand=True"),
     function("affine", "25.0, [1, -2], 1.3, [10.0, -7.0]"),
     function("perspective", CORNERS, SMOOTH),
+    function("perspective", "None, None, coefficients=[1, 0.1, 0, 0, 1.2, 1, 0.01, 0]", SMOOTH, forms=False),
     *(function(name, "floats(1, 9, 12, 2) / 5", "floats(3, 9, 12)") for name in ("elastic", "elastic_transform")),
     function("gaussian_blur", "[3, 5]"),
     function("gaussian_noise", "0.3, 0, False", FLOATS, **FIXED),
@@ -154,7 +156,7 @@ test_functions = table(
     "draw",
     [
         "[(x := v2.MixUp(alpha=0.4, num_classes=2)(batch, labels))[0][0, 0, 0, 0], x[0][0].mean() - x[1][0, 1]]",
-        "[(x := v2.CutMix(alpha=2)({'x': batch, 'my_label': torch.eye(2)}))['x'][0, 0, 2, 1], x['my_label'][0]]",
+        "[(x := v2.CutMix(alpha=2.0)({'x': batch, 'my_label': torch.eye(2)}))['x'][0, 0, 2, 1], x['my_label'][0]]",
         "[v2.GaussianNoise(0.1, 0.3)(batch)[0, 0, 0, 0], v2.GaussianNoise()(octets())[0, 0, 0]]",
         "[v2.RandomChoice([v2.Pad(1), v2.Pad(2), v2.Pad(3)], [1, 5, 2])(batch).shape[-1]]",
         "[v2.RandomChannelPermutation()(octets())[:, 0, 0]]",

@@ -150,4 +150,5 @@ def import_torchvision():
         torch.library.define(f"image::{kernel.__name__}", schema)
         torch.library.impl(f"image::{kernel.__name__}", "CompositeImplicitAutograd", kernel)
     torchvision.extension._has_ops = torchvision.io.image._has_image_ops = lambda: True
+    sys.modules["torchvision.ops.roi_align"]._has_ops = lambda: True
     return torchvision

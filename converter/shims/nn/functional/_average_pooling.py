@@ -12,6 +12,7 @@ from paddle import Tensor
 from ..._core.dtypes import cast, category, widened
 from ..._core.spatial import along
 from ..._core.tensors import is_eager
+from ..._ops.arithmetic import pow
 from ._max_pooling import max_pool
 from ._padding import pad
 from ._windows import Windows, for_ranks, windows_of
@@ -77,9 +78,9 @@ def lp_pool(
         sign = math.copysign(1, norm_type)
         return sign * max_pool(rank, sign * input.abs(), kernel_size, stride, ceil_mode=ceil_mode)
     volume = math.prod(windows_of(rank, kernel_size, stride, 0).kernel)
-    sums = avg_pool(rank, widened(input) ** float(norm_type), kernel_size, stride, 0, ceil_mode) * volume
+    sums = avg_pool(rank, pow(widened(input), float(norm_type)), kernel_size, stride, 0, ceil_mode) * volume
     # The root has no gradient at zero; torch's is zero there.
-    return cast(paddle.where(sums == 0, sums.detach(), sums) ** (1 / norm_type), input.dtype)
+    return cast(pow(paddle.where(sums == 0, sums.detach(), sums), 1 / norm_type), input.dtype)
 
 
 avg_pool1d, avg_pool2d, avg_pool3d = for_ranks(avg_pool)

@@ -9,6 +9,7 @@ import paddle
 from paddle import Tensor
 
 from ... import nn
+from ..._core.derivatives import is_partly_tracked, tracked_alias
 from ..._core.dtypes import cast, widened
 from ...nn._linear import reset_within_fan_in
 from ...nn._parameter import empty_parameter
@@ -38,6 +39,8 @@ def deform_conv2d(
         raise RuntimeError(f"the mask needs the shape {[batch, taps, *size]}, not {list(mask.shape)}")
     x, shifts, kernels = widened(input), widened(offset), widened(weight)
     mask = paddle.ones([batch, taps, *size], x.dtype) if mask is None else widened(mask)
+    if is_partly_tracked(x, shifts, kernels, mask):  # Paddle's backward pass would crash
+        x, shifts, kernels, mask = map(tracked_alias, (x, shifts, kernels, mask))
     output = paddle.vision.ops.deform_conv2d(
         x, shifts, kernels, None, stride, padding, dilation, offset_groups, groups, mask
     )

@@ -11,7 +11,7 @@ from paddle import Tensor
 
 from ... import nn
 from ..._core.dtypes import cast, widened
-from ..._core.tensors import is_tensor
+from ..._core.tensors import is_tensor, is_tracked
 from ...nn.module_utils import _pair
 from ._boxes import box_area
 
@@ -59,7 +59,38 @@ def roi_align(
 ) -> Tensor:
     size = tuple(map(int, _pair(output_size)))
     options = (size, float(spatial_scale), int(sampling_ratio), bool(aligned))
-    return _pooled(lambda *args: paddle.vision.ops.roi_align(*args, *options), input, boxes, [input.shape[1], *size])
+
+    def pool(batch: Tensor, corners: Tensor, counts: Tensor) -> Tensor:
+        pooled = paddle.vision.ops.roi_align(batch, corners, counts, *options)
+        if not aligned or not is_tracked(batch):
+            return pooled
+        # Paddle's backward pass widens a box to one pixel, though its forward pass does not.
+        scaled, images = corners * spatial_scale - 0.5, paddle.arange(len(counts)).repeat_interleave(counts)
+        thin = paddle.nonzero((scaled[:, 2:] - scaled[:, :2]).min(axis=1) < 1)[:, 0]
+        parts = [_sampled(batch[int(images[i])], scaled[i].tolist(), size, sampling_ratio) for i in thin.tolist()]
+        return paddle.scatter(pooled, thin, paddle.stack(parts)) if parts else pooled
+
+    return _pooled(pool, input, boxes, [input.shape[1], *size])
+
+
+def _sampled(image: Tensor, box: Sequence[float], size: Sequence[int], ratio: int) -> Tensor:
+    """`roi_align` of one box, as a product with a matrix for each axis."""
+
+    def weights(low: float, high: float, cells: int, length: int) -> Tensor:
+        count = ratio if ratio > 0 else max(math.ceil((high - low) / cells), 0)
+        points = low + (paddle.arange(cells * max(count, 1), dtype=image.dtype) + 0.5) * (high - low) / cells / max(
+            count, 1
+        )
+        distances = (points.clip(0, length - 1).unsqueeze(1) - paddle.arange(length, dtype=image.dtype)).abs()
+        is_read = (points >= -1) & (points <= length) & (count > 0)
+        return (
+            ((1 - distances).clip(min=0) * is_read.astype(image.dtype).unsqueeze(1))
+            .reshape([cells, -1, length])
+            .mean(axis=1)
+        )
+
+    left, top, right, bottom = box
+    return weights(top, bottom, size[0], image.shape[1]) @ image @ weights(left, right, size[1], image.shape[2]).T
 
 
 def roi_pool(input: Tensor, boxes: Any, output_size: Any, spatial_scale: float = 1.0) -> Tensor:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import paddle
 
 from ..._core.dtypes import cast
@@ -30,6 +31,13 @@ class AutoAugmentPolicy(enum.Enum):
     SVHN = "svhn"
 
 
+def _amount(highest: float, level: int, levels: int) -> float:
+    """With float32's rounding, and counted from the nearer end: the last digit decides the level of some pixels."""
+    top = np.float32(highest)
+    step = float(top / np.float32(max(levels - 1, 1)))
+    return float(np.float32(step * level if level < max(levels // 2, 1) else float(top) - step * (levels - 1 - level)))
+
+
 class _Augment(ImageTransform):
     # The amounts at the highest level, and the bits that are left at the lowest and the highest.
     _shear, _turn, _enhancement, _bits = 0.3, 30.0, 0.9, (8, 4)
@@ -51,7 +59,7 @@ class _Augment(ImageTransform):
             return name, round(255 * (1 - share), 5)
         reaches = dict(zip(("TranslateX", "TranslateY"), map(self._reach, get_image_size(img)), strict=True))
         highest = {"ShearX": self._shear, "ShearY": self._shear, "Rotate": self._turn, **reaches}
-        return name, round(highest.get(name, self._enhancement) * share, 7) * (-1 if _draws.happens(0.5) else 1)
+        return name, _amount(highest.get(name, self._enhancement), level, levels) * (-1 if _draws.happens(0.5) else 1)
 
     def _changed(self, img: Any, changes: Sequence[Change]) -> Any:
         for name, amount in changes:

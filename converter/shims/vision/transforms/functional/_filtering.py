@@ -1,4 +1,4 @@
-"""Resizing by a matrix for each axis: with Lanczos' filter, and in the fixed-point arithmetic that torch uses for bytes."""
+"""Resizing by a matrix for each axis: with Lanczos' filter, and in torch's fixed-point arithmetic for bytes."""
 
 from __future__ import annotations
 

@@ -95,6 +95,10 @@ def perspective(img: Any, startpoints: Any, endpoints: Any, interpolation: Any =
         equations += [[x, y, 1, 0, 0, 0, -u * x, -u * y, u], [0, 0, 0, x, y, 1, -v * x, -v * y, v]]
     system = np.array(equations, float)
     coefficients = np.linalg.lstsq(system[:, :8], system[:, 8], rcond=None)[0].astype("float32").tolist()
+    return projected(img, coefficients, interpolation, fill)
+
+
+def projected(img: Any, coefficients: Sequence[float], interpolation: Any, fill: Any) -> Any:
     if is_pil(img):
         return _transformed(img, Image.Transform.PERSPECTIVE, coefficients, interpolation, fill)
     height, width = img.shape[-2:]

@@ -21,6 +21,7 @@ from ..functional._conversion import channels_first
 from ..functional._filtering import filtered
 from ..functional._framing import resized_size
 from ..functional._images import BICUBIC, BILINEAR, is_pil, mode_of
+from ..functional._warping import projected
 from ._samples import as_image, is_image, mapped
 
 Function = Callable[..., Any]
@@ -40,7 +41,7 @@ def _on_images(function: Function) -> Function:
 adjust_brightness, adjust_contrast = _on_images(first.adjust_brightness), _on_images(first.adjust_contrast)
 adjust_gamma, adjust_hue = _on_images(first.adjust_gamma), _on_images(first.adjust_hue)
 adjust_saturation, adjust_sharpness = _on_images(first.adjust_saturation), _on_images(first.adjust_sharpness)
-affine, rotate, perspective = _on_images(first.affine), _on_images(first.rotate), _on_images(first.perspective)
+affine, rotate = _on_images(first.affine), _on_images(first.rotate)
 autocontrast, invert, solarize = _on_images(first.autocontrast), _on_images(first.invert), _on_images(first.solarize)
 center_crop, crop, pad = _on_images(first.center_crop), _on_images(first.crop), _on_images(first.pad)
 elastic_transform = elastic = _on_images(first.elastic_transform)
@@ -48,7 +49,6 @@ five_crop, ten_crop = _on_images(first.five_crop), _on_images(first.ten_crop)
 gaussian_blur, normalize = _on_images(first.gaussian_blur), _on_images(first.normalize)
 hflip = horizontal_flip = _on_images(first.hflip)
 vflip = vertical_flip = _on_images(first.vflip)
-rgb_to_grayscale = to_grayscale = _on_images(first.rgb_to_grayscale)
 convert_image_dtype = first.convert_image_dtype
 
 
@@ -133,6 +133,31 @@ def grayscale_to_rgb(inpt: Any) -> Any:
     if is_pil(inpt):
         return inpt.convert("RGB")
     return inpt if inpt.shape[-3] >= 3 else paddle.concat([inpt] * 3, axis=-3)
+
+
+@_on_images
+def rgb_to_grayscale(inpt: Any, num_output_channels: int = 1) -> Any:
+    grey = first.rgb_to_grayscale(inpt, num_output_channels)
+    return grayscale_to_rgb(grey) if num_output_channels == 3 else grey
+
+
+to_grayscale = rgb_to_grayscale
+
+
+@_on_images
+def perspective(
+    inpt: Any,
+    startpoints: Any,
+    endpoints: Any,
+    interpolation: Any = BILINEAR,
+    fill: Any = None,
+    coefficients: Any = None,
+) -> Any:
+    if coefficients is None:
+        return first.perspective(inpt, startpoints, endpoints, interpolation, fill)
+    if len(coefficients) != 8 or (startpoints is not None and endpoints is not None):
+        raise ValueError("give either the corners or eight coefficients")
+    return projected(inpt, coefficients, interpolation, fill)
 
 
 @_on_images
