@@ -4,11 +4,12 @@ Each entry of `module_db` is built and called as source, in float32 and float64,
 training, in eval mode and without gradients. The output, the state after the call, and the gradients of inputs and
 parameters are compared. An entry gets its worst verdict:
 
-  pass    every sample agrees with torch
-  marked  the converter marked a sample
-  raises  a converted sample raised
-  crash   Paddle's process died or hung
-  wrong   a converted sample ran, unmarked, to another result
+  pass      every sample agrees with torch
+  rounding  one misses its tolerance, but in float64 agrees within that of float32
+  marked    the converter marked a sample
+  raises    a converted sample raised
+  crash     Paddle's process died or hung
+  wrong     a converted sample ran, unmarked, to another result
 
 The run fails unless the verdicts are those of layer_sweep/expected_failures.json; an unexpected pass fails too.
 """

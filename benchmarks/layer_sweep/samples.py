@@ -29,6 +29,11 @@ class Sample:
         )
         return f"{self.constructor}({self.arguments}), {self.mode}, with {shapes}"
 
+    def in_float64(self) -> Sample:
+        inputs = [(array.astype("float64") if array.dtype == "float32" else array, flag) for array, flag in self.inputs]
+        constructor = self.constructor.replace("torch.float32", "torch.float64")
+        return dataclasses.replace(self, constructor=constructor, inputs=inputs, dtype="float64")
+
     @property
     def definition(self) -> str:
         """A function without its `def` and name, on one line. It gives the layer, and a way to call that."""

@@ -20,6 +20,7 @@ _TESTS: dict[str, Callable[[Kind], bool]] = {
     "number": lambda kind: kind.is_number,
     "int": lambda kind: kind.sort is Sort.INT,
     "sequence": lambda kind: kind.sort is Sort.SEQUENCE,
+    "single": lambda kind: kind.sort is not Sort.SEQUENCE,
 }
 _OF_DEFAULTS: dict[str, tuple[type, ...]] = {
     "python": (object,),
@@ -88,7 +89,7 @@ def _holds(context: Context, condition: Any, name: str, call: BoundCall, receive
     if any(isinstance(argument, ast.Starred) for argument in arguments):
         return False
     values = [receiver] if name == "self" and receiver else [value_of(argument) for argument in arguments]
-    if not values:
+    if not values and condition != "single":
         default = call.default(name)
         return default is not NOT_LITERAL and isinstance(default, _OF_DEFAULTS.get(condition, ()))
     if condition == "unshared":

@@ -55,4 +55,23 @@ def reset() -> None:
     """Nothing is compiled, so there is no cache to clear."""
 
 
+def no_effect(*args: Any, **kwargs: Any) -> None:
+    """For the hints and switches that only steer torch's compilers."""
+
+
+class _Settings:
+    """Takes any assignment, at any depth, and only remembers it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return vars(self).setdefault(name, _Settings())
+
+    def __bool__(self) -> bool:
+        return False
+
+
+dynamo_config, inductor_config = _Settings(), _Settings()
+
+
 __getattr__ = lazy_namespace(__name__)

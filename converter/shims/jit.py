@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Dict, Final, List, Optional, Tuple, TypeVar, get_args, get_origin  # noqa: F401, UP035
 
 from ._core.lazy import lazy_namespace
@@ -28,6 +29,22 @@ def trace(func: T, example_inputs: Any = None, *args: Any, **options: Any) -> T:
 
 def freeze(mod: T, preserved_attrs: Any = None, optimize_numerics: bool = True) -> T:
     return mod
+
+
+def trace_module(mod: T, inputs: Any, *args: Any, **options: Any) -> T:
+    return mod
+
+
+def optimize_for_inference(mod: T, other_methods: Any = None) -> T:
+    return mod
+
+
+def optimized_execution(should_optimize: bool) -> AbstractContextManager[None]:
+    return nullcontext()
+
+
+class TracerWarning(Warning):
+    pass
 
 
 def unchanged(fn: T) -> T:

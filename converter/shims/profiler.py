@@ -87,4 +87,20 @@ class profile:
         return text.getvalue()
 
 
+class legacy_profile(profile):
+    """`torch.autograd.profiler.profile`. Paddle's profiler follows every device that it has."""
+
+    def __init__(self, enabled: bool = True, *, use_cuda: bool = False, use_device: Any = None, **options: Any) -> None:
+        self.enabled = enabled
+        if enabled:
+            super().__init__(**options)
+
+    def __enter__(self) -> Any:
+        return super().__enter__() if self.enabled else None
+
+    def __exit__(self, *exception: object) -> None:
+        if self.enabled:
+            self.stop()
+
+
 __getattr__ = lazy_namespace(__name__)

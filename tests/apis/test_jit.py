@@ -20,8 +20,13 @@ Own()(floats(2))
 DECORATED = "@torch.jit.{}\ndef f(x):\n    return x * 2\nf(floats(2))"
 FORKED = "torch.jit.wait(torch.jit.fork(lambda x: x * 2, floats(2)))"
 FALSE_WHEN_EAGER = (
-    "jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling compiler.is_dynamo_compiling"
+    "jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling compiler.is_dynamo_compiling "
+    "compiler.is_exporting _C._is_tracing"
 )
+
+SWITCHES = """
+    set_profiling_mode set_profiling_executor override_can_fuse_on_cpu override_can_fuse_on_gpu set_texpr_fuser_enabled
+"""
 
 test_api = table(
     case("torch.jit.script", f"{MODEL}torch.jit.script(model)(floats(2))"),
@@ -63,5 +68,39 @@ test_api = table(
     ),
     case("torch.compile", "@torch.compile(backend='eager')\ndef f(x):\n    return x * 2\nf(floats(2))", forms=False),
     case("torch.compiler.disable", "torch.compiler.disable(lambda x: x * 2)(floats(2))"),
+    case("torch.jit.trace_module", f"{MODEL}torch.jit.trace_module(model, {{'forward': floats(2)}})(floats(2))"),
+    case(
+        "torch.jit.optimize_for_inference",
+        f"{MODEL}torch.jit.optimize_for_inference(torch.jit.script(model.eval()))(floats(2, grad=False)).detach()",
+    ),
+    case("torch.jit.optimized_execution", "with torch.jit.optimized_execution(False):\n    x = floats(2) * 2\nx"),
+    case("torch.jit.TracerWarning", "issubclass(torch.jit.TracerWarning, Warning)"),
+    case(
+        "torch.jit.interface",
+        "@torch.jit.interface\nclass Step:\n    def run(self, x: int) -> int:\n        pass\nStep.__name__",
+    ),
+    case("torch.jit._overload", "@torch.jit._overload\ndef f(x: int) -> int:\n    pass\nf.__name__"),
+    case(
+        "torch.jit._overload_method",
+        "class Own:\n    @torch.jit._overload_method\n    def f(self, x: int) -> int:\n        pass\nOwn.f.__name__",
+    ),
+    case("torch.fx.wrap", "@torch.fx.wrap\ndef f(x):\n    return x * 2\nf(floats(2))"),
+    case("torch.compiler.allow_in_graph", "torch.compiler.allow_in_graph(lambda x: x * 2)(floats(2))"),
+    case("torch._dynamo.graph_break", "torch._dynamo.graph_break()"),
+    case("torch._dynamo.mark_dynamic", "x = floats(2)\ntorch._dynamo.mark_dynamic(x, 0)\nx"),
+    case("torch.compiler.cudagraph_mark_step_begin", "torch.compiler.cudagraph_mark_step_begin()"),
+    *(
+        case(f"torch._C._jit_{name}", f"torch._C._jit_{name}(True)\n{MODEL}torch.jit.script(model)(floats(2))")
+        for name in SWITCHES.split()
+    ),
+    case("torch._dynamo.config", "torch._dynamo.config.verbose = True\ntorch._dynamo.config.verbose"),
+    case(
+        "torch._inductor.config",
+        "import torch._inductor.config as config\nconfig.triton.cudagraphs = False\nconfig.triton.cudagraphs",
+    ),
+    case(
+        "torch._dynamo.OptimizedModule",
+        f"{MODEL}isinstance(torch.compile(model, backend='eager'), torch._dynamo.OptimizedModule)",
+    ),
     case("torch.compiler.reset", "torch.compiler.reset()"),
 )

@@ -147,6 +147,7 @@ test_functions = table(
     function("group_norm", f"{signal(3)}, 2, floats(4), floats(4), 0.01"),
     function("rms_norm", f"{signal(2)}, (7, 6), floats(7, 6), 0.01"),
     function("local_response_norm", "floats(2, 4, 2, 1, 2, 2), 3, 0.5"),
+    function("local_response_norm", "ints(2, 4, 3) - 3, 2, 0.5"),
     case(
         "torch.batch_norm",
         f"{STATISTICS}torch.batch_norm({signal(1)}, floats(4), None, mean, var, True, 0.3, 0.01, False), var",

@@ -49,3 +49,20 @@ test_api = table(
         check_values=False,
     ),
 )
+
+test_legacy_profiler = table(
+    case("torch.autograd.profiler.profile", TABLE.replace("torch.profiler", "torch.autograd.profiler"), forms=False),
+    case("torch.autograd.profiler.profile", "with torch.autograd.profiler.profile(False) as p:\n    pass\np"),
+    case(
+        "torch.autograd.profiler.profile.export_chrome_trace",
+        """
+        import tempfile
+        with torch.autograd.profiler.profile() as p, torch.autograd.profiler.record_function("own step"):
+            floats(2) * 2
+        with tempfile.TemporaryDirectory() as folder:
+            p.export_chrome_trace(f"{folder}/trace.json")
+            text = open(f"{folder}/trace.json").read()
+        "own step" in text
+        """,
+    ),
+)

@@ -61,3 +61,17 @@ test_old_types = table(
     case("torch.set_default_tensor_type", "torch.set_default_tensor_type('torch.DoubleTensor'); torch.ones(1)"),
     case("torch.typename", "[torch.typename(value) for value in (ints(1), 1, len, np.ndarray)]"),
 )
+
+test_gpu_types = table(
+    *(
+        case(
+            f"torch.cuda.{name}Tensor",
+            f"""
+            kind = torch.cuda.{name}Tensor if torch.cuda.is_available() else torch.{name}Tensor
+            x = kind([1, 0])
+            x, isinstance(x, torch.cuda.{name}Tensor), torch.cuda.{name}Tensor.dtype, torch.cuda.{name}Tensor.is_cuda
+            """,
+        )
+        for name in TYPES
+    )
+)

@@ -99,6 +99,10 @@ KERNELS = {
 CRASHES = {
     "cross": "torch.cross(floats(2, 3), floats(2, 3, grad=False), dim=1)",
     "cholesky_solve": "torch.cholesky_solve(floats(2, 1), array([[2.0, 0.0], [1.0, 3.0]]))",
+    "ignored targets": """
+        x, target = floats(300000, 2), torch.arange(300000).clamp(max=1)
+        F.nll_loss(x, target, ignore_index=1), F.nll_loss(x, target, array([2.0, 3.0]), ignore_index=1, reduction="sum")
+    """,
     "apply_": "floats(3, grad=False).apply_(lambda value: value * 2)",
     "smallest integer": "x = array([-(2**63)])\nx // -1, x % -1",
     "negative power": "array([2]) ** array([-1])",

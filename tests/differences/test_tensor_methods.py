@@ -31,6 +31,9 @@ METHODS = {
     "logsumexp of nothing": "(x.detach() - float('inf')).logsumexp(1), torch.logsumexp(x.detach() - float('inf'), 0)",
     "gradient at zero": "(x * array([1.0, 0.0, 1.0, 1.0])).prod(1), (x * 0).std(1)",
     "integers have no gradient": "x.long(), x.topk(2)[1], x.int() * x, x.to(torch.int64)",
+    "no dimension to squeeze": "x[None].squeeze(()), torch.squeeze(x[None], [d for d in (0, 1) if d > 1])",
+    "0-d tensors stay so": "F.normalize(x[0, 0], dim=0), torch.unravel_index(array(3), (2, 2))",
+    "bounds of a range of integers": "torch.arange(0.5, 3.2, 1.5, dtype=torch.int64)",
     "histogram": "x.detach().histogram(3), x.long().atan2(x.long() + 1)",
 }
 # The source does not show these. docs/differences.md lists them, and a test fails when one is gone.

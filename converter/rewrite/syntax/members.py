@@ -13,6 +13,8 @@ from ..fragments import is_repeatable, parse_template
 from ..registry import rewrites
 from .gradients import needs_no_shim
 
+_COMMON_NAMES = ("dequantize", "eig", "index", "lstsq", "name", "reinforce", "solve", "storage", "xpu")
+
 
 def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
     """The rule of a tensor member, unless the receiver is known to be something else."""
@@ -29,7 +31,7 @@ def rewrite_method_call(context: Context, node: ast.Call) -> None:
     rule = _rule_for(context, method)
     if rule is None or rule.unsupported:
         # No other object is likely to have a method with a name such as `untyped_storage`.
-        is_telling = rule and "_" in method.attr and method.attr not in context.scopes.all_bindings
+        is_telling = rule and method.attr not in _COMMON_NAMES and method.attr not in context.scopes.all_bindings
         if not method.attr.startswith("__") and (is_telling or context.inference.kind(method.value).is_tensor):
             context.mark_unsupported(f"{TENSOR}.{method.attr}", rule, method)
     elif rule.kind == "method" and not _is_string_method(context, method, node):

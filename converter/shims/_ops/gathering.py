@@ -82,4 +82,5 @@ def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
 
 def unravel_index(indices: Tensor, shape: Any) -> tuple[Tensor, ...]:
     shape, indices = as_ints(shape), as_index(indices)
-    return tuple(indices // math.prod(shape[axis + 1 :]) % length for axis, length in enumerate(shape))
+    places = (indices // math.prod(shape[axis + 1 :]) % length for axis, length in enumerate(shape))
+    return tuple(place.reshape(indices.shape) for place in places)

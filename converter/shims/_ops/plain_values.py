@@ -8,9 +8,9 @@ import paddle
 from paddle.device import Device
 
 from .._core.tensors import is_tensor
-from .arithmetic import floor_divide
+from .arithmetic import floor_divide, true_divide
 
-__all__ = ["comparable", "floordiv"]
+__all__ = ["comparable", "floordiv", "rdiv"]
 
 
 def comparable(value: Any) -> Any:
@@ -23,3 +23,8 @@ def comparable(value: Any) -> Any:
 def floordiv(dividend: Any, divisor: Any) -> Any:
     """`//`. Paddle's gives a 0-d tensor one dimension."""
     return floor_divide(dividend, divisor) if is_tensor(dividend) else dividend // divisor
+
+
+def rdiv(self: Any, other: Any) -> Any:
+    """`__rdiv__` called by name. Paddle's keeps an integer dtype."""
+    return true_divide(other, self) if is_tensor(self) else self.__rdiv__(other)

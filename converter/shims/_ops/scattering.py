@@ -247,6 +247,8 @@ def diagonal_scatter(input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0,
 
 
 def as_strided_scatter(input: Tensor, src: Tensor, size: Any, stride: Any, storage_offset: int | None = None) -> Tensor:
+    if is_tracked(input):
+        raise NotImplementedError("torch's gradient for the input of as_strided_scatter is wrong; detach the input")
     return _with_view(input, src, lambda whole: as_strided(whole, size, stride, storage_offset))
 
 

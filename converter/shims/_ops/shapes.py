@@ -203,7 +203,7 @@ def sum_to_size(self: Tensor, *sizes: Any, size: Any = None) -> Tensor:
     padded = [1] * (self.ndim - len(shape)) + shape
     if len(shape) > self.ndim or any(length not in (1, own) for length, own in zip(padded, self.shape, strict=True)):
         raise RuntimeError(f"a tensor of shape {list(self.shape)} cannot be summed to {shape}")
-    if shape == list(self.shape):
+    if shape == list(self.shape) and self.ndim:
         return self
     axes = [axis for axis, length in enumerate(padded) if length == 1]
     return reshape(paddle.sum(widened(self), axes, keepdim=True), shape)

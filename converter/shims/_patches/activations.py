@@ -13,7 +13,8 @@ from paddle import Tensor, nn
 
 from .._core.dtypes import WIDER, cast, category, floating, widened
 from .._core.lazy import ROOT
-from .._core.patching import Function, add, original, rescue
+from .._core.patching import Function, add, guard, original, rescue
+from .._core.tensors import is_eager
 from .._ops.distances import pairwise_distance
 from .._ops.probabilities import log_softmax, softmax
 
@@ -93,6 +94,29 @@ def _dropout(x: Tensor, p: Any = 0.5, axis: Any = None, training: Any = True, **
     return cast(original(F.dropout)(widened(x), float(p)), x.dtype)
 
 
+def _within_bounds(own: Function) -> Function:
+    """For each ignored target, the CPU kernel writes past the end of a reduced result."""
+
+    def nll_loss(
+        input: Tensor,
+        label: Tensor,
+        weight: Any = None,
+        ignore_index: int = -100,
+        reduction: str = "mean",
+        name: Any = None,
+    ) -> Tensor:
+        is_safe = is_eager(label) and (not label.place.is_cpu_place() or not paddle.any(label == ignore_index))
+        if reduction not in ("sum", "mean") or is_safe:
+            return own(input, label, weight, ignore_index, reduction, name)
+        total = own(input, label, weight, ignore_index, "none").sum()
+        if reduction == "sum":
+            return total
+        count = -own(paddle.ones_like(input), label, weight, ignore_index, "none").sum().detach()
+        return total / paddle.where(count == 0, paddle.ones_like(count), count)
+
+    return nll_loss
+
+
 def _nll_loss(input: Tensor, label: Tensor, weight: Tensor | None = None, *args: Any, **options: Any) -> Tensor:
     return _shim("nll_loss")(
         input, label, weight, **dict(zip(("ignore_index", "reduction"), args, strict=False)), **options
@@ -120,6 +144,7 @@ rescue("softmax", _softmax, [F])
 rescue("dropout", _dropout, [F])
 rescue("normalize", _shim("normalize"), [F])
 rescue("pairwise_distance", _pairwise_distance, [F])
+guard("nll_loss", _within_bounds, [F])
 rescue("nll_loss", _nll_loss, [F])
 for _name, _layer in (("l1_loss", nn.L1Loss), ("mse_loss", nn.MSELoss)):
     rescue(_name, _simple_loss(_name), [F])

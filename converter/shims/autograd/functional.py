@@ -33,7 +33,7 @@ def _variables(inputs: Any, create_graph: bool) -> Tensors:
     )
 
 
-def _pull_back(outputs: Tensors, inputs: Tensors, vectors: Any, create_graph: bool, strict: bool) -> Tensors:
+def pull_back(outputs: Tensors, inputs: Tensors, vectors: Any, create_graph: bool, strict: bool) -> Tensors:
     pairs = [(out, vector) for out, vector in zip(outputs, vectors, strict=True) if not out.stop_gradient]
     found: Any = [None] * len(inputs)
     if pairs:
@@ -55,7 +55,7 @@ def _gradient_of(func: Function, strict: bool, values: list[Tensor]) -> Function
     def gradient(*inputs: Tensor) -> Tensors:
         with composed_operators():
             values.append(func(*inputs))
-        return _pull_back((values[-1],), inputs, _vectors(None, (values[-1],)), True, strict)
+        return pull_back((values[-1],), inputs, _vectors(None, (values[-1],)), True, strict)
 
     return gradient
 
@@ -65,7 +65,7 @@ def vjp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, 
         variables = _variables(inputs, create_graph)
         result = func(*variables)
         outputs = _as_tuple(result)
-        product = _pull_back(outputs, variables, _vectors(v, outputs), create_graph, strict)
+        product = pull_back(outputs, variables, _vectors(v, outputs), create_graph, strict)
     return _like(result, outputs, create_graph), _like(inputs, product, create_graph)
 
 
@@ -76,8 +76,8 @@ def jvp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, 
         outputs = _as_tuple(result)
         # The vector-Jacobian product is linear in its vector, so differentiating it there transposes it.
         probes = tuple(paddle.zeros_like(output).requires_grad_() for output in outputs)
-        transposed = _pull_back(outputs, variables, probes, True, strict)
-        product = _pull_back(transposed, probes, _vectors(v, variables), create_graph, strict)
+        transposed = pull_back(outputs, variables, probes, True, strict)
+        product = pull_back(transposed, probes, _vectors(v, variables), create_graph, strict)
     return _like(result, outputs, create_graph), _like(result, product, create_graph)
 
 
@@ -96,7 +96,7 @@ def jacobian(
         for output in _as_tuple(result):
             units = paddle.eye(int(output.size), dtype=output.dtype)
             rows = [
-                _pull_back((output,), variables, (unit.reshape(output.shape),), create_graph, strict) for unit in units
+                pull_back((output,), variables, (unit.reshape(output.shape),), create_graph, strict) for unit in units
             ]
             columns = zip(zip(*rows, strict=True), variables, strict=True)
             stacked = [paddle.stack(list(column)).reshape([*output.shape, *x.shape]) for column, x in columns]

@@ -19,7 +19,9 @@ from .._core.gradients import clear_gradients
 from .._core.layers import named_layers, named_members, transform_tensors
 from .._ops import conversions
 
-__all__ = ["Module"]
+_IncompatibleKeys = layer_state.IncompatibleKeys
+
+__all__ = ["_IncompatibleKeys", "Module"]
 
 ModuleT = TypeVar("ModuleT", bound="Module")
 # Methods of Layer that torch's modules lack, and that users therefore take as names.

@@ -38,6 +38,7 @@ __all__ = [
     "_AdaptiveMaxPoolNd",
     "_AvgPoolNd",
     "_MaxPoolNd",
+    "_MaxUnpoolNd",
 ]
 
 

@@ -137,8 +137,8 @@ def _pool_at_random(input: Tensor, kernel: list[int], counts: list[int], samples
             raise RuntimeError(f"{count} windows of size {taps} do not fit an axis of size {size}")
         # torch reads the samples of an image as width, height, and those of a volume in order.
         shift = samples[: input.shape[0], :, 1 - axis if rank == 2 else axis].unsqueeze(-1)
-        step, order = (size - taps) / max(count - 1, 1), paddle.arange(count, dtype=dtype)
-        starts = paddle.floor((order + shift) * step) - paddle.floor(shift * step)
+        step, order = cast((size - taps) / max(count - 1, 1), dtype), paddle.arange(count, dtype=dtype)
+        starts = paddle.trunc((order + shift) * step) - paddle.trunc(shift * step)
         starts = starts.masked_fill(order == count - 1, size - taps).astype("int64")
         positions.append(starts.unsqueeze(-1) + paddle.arange(taps, dtype="int64"))
     return _largest_at(input, positions)

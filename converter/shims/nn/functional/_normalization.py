@@ -18,7 +18,7 @@ from ..._core.dtypes import DType, cast, widened
 from ..._core.spatial import along, is_half_on_cpu, with_wide_floats
 from ..._core.tensors import is_eager, is_tensor, is_tracked
 
-__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm"]
+__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "local_response_norm", "rms_norm"]
 
 
 def _is_trained(tensor: Tensor | None) -> bool:
@@ -187,3 +187,14 @@ def rms_norm(
     eps = paddle.finfo(wide.dtype).eps if eps is None else eps
     result = wide * paddle.rsqrt(paddle.mean(wide * wide, axis=list(range(-rank, 0)), keepdim=True) + eps)
     return cast(result if weight is None else result * cast(weight, wide.dtype), input.dtype)
+
+
+def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
+    if input.is_floating_point():
+        return F.local_response_norm(input, size, alpha, beta, k)
+    if 0 in input.shape:
+        return input
+    margins = [0, 0, size // 2, (size - 1) // 2] + [0, 0] * (input.ndim - 2)
+    squares = F.pad(input * input, margins)
+    means = sum(squares[:, start : start + input.shape[1]] for start in range(size)) // size
+    return cast(input, paddle.float32) / (cast(means, paddle.float32) * alpha + k) ** beta

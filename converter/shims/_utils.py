@@ -1,0 +1,47 @@
+"""`torch._utils`: the helpers that programs use to exchange many gradients as one."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import Tensor
+
+from ._core.lazy import lazy_namespace
+from ._ops.joining import cat, split_with_sizes
+
+
+def _flatten_dense_tensors(tensors: Sequence[Tensor]) -> Tensor:
+    parts = [tensor.reshape([-1]) for tensor in tensors]
+    return parts[0] if len(parts) == 1 else cat(parts)
+
+
+def _unflatten_dense_tensors(flat: Tensor, tensors: Sequence[Tensor]) -> list[Tensor]:
+    sizes = [int(tensor.size) for tensor in tensors]
+    pieces = split_with_sizes(flat[: sum(sizes)], sizes)
+    return [piece.reshape(tensor.shape) for piece, tensor in zip(pieces, tensors, strict=True)]
+
+
+def _take_tensors(tensors: Iterable[Tensor], size_limit: int) -> Iterator[list[Tensor]]:
+    """Groups of one dtype, each of at most `size_limit` bytes unless it is a single tensor."""
+    groups: dict[Any, list[Tensor]] = defaultdict(list)
+    filled: dict[Any, int] = defaultdict(int)
+    for tensor in tensors:
+        size = int(tensor.size) * tensor.element_size()
+        if filled[tensor.dtype] and filled[tensor.dtype] + size > size_limit:
+            yield groups[tensor.dtype]
+            groups[tensor.dtype], filled[tensor.dtype] = [], 0
+        groups[tensor.dtype].append(tensor)
+        filled[tensor.dtype] += size
+    yield from groups.values()
+
+
+def bytes_as_tensor(buffer: Any) -> Tensor:
+    """`ByteStorage.from_buffer`, which programs pass straight to `ByteTensor`."""
+    return paddle.to_tensor(np.frombuffer(buffer, np.uint8).copy())
+
+
+__getattr__ = lazy_namespace(__name__)

@@ -1,0 +1,74 @@
+"""Names that torch does not document, but that real projects use."""
+
+from support.cases import case, table
+
+PARTS = "parts = [floats(2, 3), floats(1), floats(4)]\n"
+EXTRA_STATE = """
+class Own(nn.Module):
+    def get_extra_state(self):
+        return {"step": self.step}
+    def set_extra_state(self, state):
+        self.step = state["step"]
+a, b = Own(), Own()
+a.step = 3
+b.load_state_dict(a.state_dict())
+a.set_extra_state({"step": 4})
+a.get_extra_state(), b.state_dict()
+"""
+DOUBLING = """
+class Own(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        return x * 2
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient * {}
+torch.autograd.gradcheck(Own.apply, (floats(3, dtype="float64"),), {})
+"""
+DTYPES = (
+    "bool uint8 int8 int16 int32 int64 long float16 bfloat16 float32 float64 double cfloat complex128 float8_e4m3fn"
+)
+
+test_api = table(
+    case("torch._utils._flatten_dense_tensors", f"{PARTS}torch._utils._flatten_dense_tensors(parts)"),
+    case(
+        "torch._utils._unflatten_dense_tensors",
+        f"{PARTS}list(torch._utils._unflatten_dense_tensors(floats(11), parts))",
+    ),
+    case("torch._utils._take_tensors", f"{PARTS}list(torch._utils._take_tensors([ints(2), *parts, ints(1)], 28))"),
+    case("torch.ByteStorage.from_buffer", "torch.ByteTensor(torch.ByteStorage.from_buffer(b'text'))"),
+    case(
+        "torch.onnx.operators.shape_as_tensor",
+        "import torch.onnx.operators\ntorch.onnx.operators.shape_as_tensor(ints(2, 3))",
+        forms=False,
+    ),
+    case(
+        "torch.onnx.operators.reshape_from_tensor_shape",
+        "import torch.onnx.operators\ntorch.onnx.operators.reshape_from_tensor_shape(floats(2, 3), array([3, -1]))",
+        forms=False,
+    ),
+    case("torch.ao.quantization.QuantStub", "torch.quantization.QuantStub()(floats(2))"),
+    case("torch.ao.quantization.DeQuantStub", "torch.ao.quantization.DeQuantStub()(floats(2))"),
+    case(
+        "torch.nn.modules.pooling._MaxUnpoolNd",
+        "[isinstance(m, nn.modules.pooling._MaxUnpoolNd) for m in (nn.MaxUnpool2d(2), nn.MaxPool2d(2))]",
+    ),
+    case("torch.nn.modules.module._IncompatibleKeys", "nn.modules.module._IncompatibleKeys(['a'], []).missing_keys"),
+    case("torch.nn.Module.get_extra_state", EXTRA_STATE),
+    case("torch.nn.Module.set_extra_state", EXTRA_STATE),
+    case("torch.Tensor.__rdiv__", "(ints(3) + 1).__rdiv__(ints(3))"),
+    case("torch.sym_int", "torch.sym_int(2.5)"),
+    case("torch.sym_float", "torch.sym_float(2)"),
+    case("torch.int32", "torch.torch.int32, torch.sparse.torch.eye(2), F.torch.ones(1)"),
+    case("torch.float32", f"[{', '.join(f'torch.{name}.itemsize' for name in DTYPES.split())}]"),
+    case("torch.autograd._is_checkpoint_valid", "torch.autograd._is_checkpoint_valid()"),
+    case("torch.autograd.gradcheck", DOUBLING.format(2, "eps=1e-5"), grad=False),
+    case("torch.autograd.gradcheck", DOUBLING.format(3, "raise_exception=False"), grad=False, forms=False),
+    case("torch.autograd.gradcheck", DOUBLING.format(3, ""), expect_error=True),
+    case(
+        "torch.autograd.gradcheck",
+        "net = seeded(nn.Linear(2, 2)).double()\nx = floats(2, dtype='float64')\n"
+        "torch.autograd.gradcheck(lambda x, weight: net(x).tanh(), (x, net.weight))",
+        grad=False,
+    ),
+)
