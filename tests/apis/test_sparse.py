@@ -165,7 +165,7 @@ test_products = table(
     ),
     forms(
         "sparse.sampled_addmm",
-        "torch.sparse.sampled_addmm(csr(), floats(3, 2), floats(2, 4), beta=0.5, alpha=2).to_dense()",
+        "torch.sparse.sampled_addmm(csr().detach(), floats(3, 2), floats(2, 4), beta=0.5, alpha=2).to_dense()",
     ),
     forms("hspmm", "parts(torch.hspmm(other().detach(), floats(4, 2, grad=False)))"),
     forms("smm", "parts(torch.smm(other().detach(), floats(4, 2, grad=False)))"),

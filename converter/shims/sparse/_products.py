@@ -152,6 +152,8 @@ def addmm(mat: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1
 def sampled_addmm(input: SparseTensor, mat1: Tensor, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> SparseTensor:
     if mat1.ndim != 2 or [mat1.shape[0], *mat2.shape[1:]] != list(input.shape):
         raise RuntimeError(f"a product of {list(mat1.shape)} and {list(mat2.shape)} is not of {list(input.shape)}")
+    if beta != 0 and is_tracked(input._numbers) and len(input._numbers) < input.shape[0] * input.shape[1]:
+        raise NotImplementedError("torch gives absent entries of the input a gradient here; detach it, or pass beta=0")
     return input._with(beta * input._numbers + alpha * _sampled(*input._places.unbind(), mat1, mat2.t()))
 
 
