@@ -1,7 +1,7 @@
 """What converted code costs at run time, as a ratio to the same model written directly in Paddle.
 
 Each side has a process of its own, so that Paddle's side runs without the shims. They take turns, one step each, on
-one thread. A figure is the ratio of the median CPU times.
+one thread. A figure is the ratio of the median CPU times. Imports are timed with the bytecode cached.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from pathlib import Path
 from torch2paddle import convert_project
 
 MODELS = Path(__file__).with_name("step_models")
-ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
+ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore", "PYTHONDONTWRITEBYTECODE": ""}
 STEPPER = """
 import importlib, sys, time
 models = importlib.import_module(sys.argv[1])

@@ -64,7 +64,9 @@ class Judge:
             verdict = "crash" if outcome.status == "died" else "raises"
             return found + [Finding(verdict, s, outcome.content.strip().splitlines()[-1]) for s in unmarked]
         results = zip(unmarked, reference.content["results"], outcome.content["results"], strict=True)
-        return found + [_finding(sample, dict(wanted["items"]), dict(got["items"]), comparison) for sample, wanted, got in results]
+        return found + [
+            _finding(sample, dict(wanted["items"]), dict(got["items"]), comparison) for sample, wanted, got in results
+        ]
 
 
 def _run(runner: Runner, program: str) -> Outcome:

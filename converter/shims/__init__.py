@@ -9,6 +9,5 @@ from . import _patches as _patches
 from ._core.adapting import bound as bound
 from ._core.lazy import lazy_namespace as _lazy_namespace
 from ._core.unsupported import unsupported as unsupported
-from ._ops import *
 
-__getattr__ = _lazy_namespace(__name__)
+__getattr__ = _lazy_namespace(__name__, topics="_ops")

@@ -7,7 +7,7 @@ import importlib.util
 import pkgutil
 import sys
 from collections.abc import Callable, Collection, Mapping
-from functools import reduce
+from functools import cache, reduce
 from types import ModuleType
 from typing import Any
 
@@ -25,13 +25,21 @@ def gather(package_name: str, leave: Collection[str] = ()) -> list[str]:
 
 
 def lazy_namespace(
-    module_name: str, later: Mapping[str, str] | None = None, mirror: str | None = None
+    module_name: str, later: Mapping[str, str] | None = None, mirror: str | None = None, topics: str | None = None
 ) -> Callable[[str], Any]:
     """A module's `__getattr__`: loads its sub-modules, and the signatures that were generated for it.
 
     Generated modules pass `later`, names that stand for other dotted names, and `mirror`, their own place.
+    `topics` is a sub-package that is gathered into the module when a name is first missed.
     """
     place = mirror or "shims" + module_name[len(ROOT) :]
+
+    @cache
+    def gathered() -> dict[str, Any]:
+        package = importlib.import_module(f"{module_name}.{topics}")
+        exports = {name: getattr(package, name) for name in gather(package.__name__)}
+        vars(sys.modules[module_name]).update(exports)
+        return exports
 
     def find(name: str) -> Any:
         if later and name in later:
@@ -39,6 +47,8 @@ def lazy_namespace(
             return reduce(getattr, attributes, importlib.import_module(ROOT if root == "shims" else root))
         if hasattr(sys.modules[module_name], "__path__") and importlib.util.find_spec(f"{module_name}.{name}"):
             return importlib.import_module(f"{module_name}.{name}")
+        if topics and name in gathered():
+            return gathered()[name]
         if inner := _signatures(f"{place}.{name}"):
             return inner
         if mirror is None and (own := _signatures(place)):
@@ -48,6 +58,8 @@ def lazy_namespace(
         )
 
     def __getattr__(name: str) -> Any:
+        if topics and name == "__all__":
+            return list(gathered())
         if not name.isidentifier() or (name.startswith("__") and name != "__version__"):
             raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
         value = find(name)
@@ -55,6 +67,16 @@ def lazy_namespace(
         return value
 
     return __getattr__
+
+
+def deferred(module: str, name: str) -> Callable[..., Any]:
+    """A function of the shims whose module is loaded only when it is called."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return getattr(importlib.import_module(f"{ROOT}.{module}"), name)(*args, **kwargs)
+
+    call.__name__ = call.__qualname__ = name
+    return call
 
 
 def _signatures(place: str) -> ModuleType | None:

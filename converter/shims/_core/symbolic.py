@@ -10,6 +10,7 @@ from paddle.jit.sot.opcode_translator import skip_files
 from paddle.jit.sot.opcode_translator.executor.opcode_executor import OpcodeExecutorBase
 from paddle.jit.sot.opcode_translator.executor.tracker import DummyTracker
 from paddle.jit.sot.opcode_translator.executor.variables import FunctionVariable, TensorVariable
+from paddle.jit.sot.utils.paddle_api_config import break_graph_tensor_method
 
 from .patching import Function, guard
 
@@ -42,7 +43,8 @@ def _with_size(load_method: Function) -> Function:
 
 
 @functools.cache
-def prepare(shims_folder: str) -> None:
+def prepare(shims_folder: str, in_place_methods: tuple[str, ...]) -> None:
+    break_graph_tensor_method.update(in_place_methods)
     guard("load_method", _with_size, [OpcodeExecutorBase])
     # A shim that cannot join the graph runs eagerly as a whole, and is not translated again piece by piece.
     skip_files.skip_file_names.add(shims_folder + os.sep)

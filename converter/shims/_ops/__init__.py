@@ -1,5 +1,1 @@
-"""The functions of `torch` and the methods of its tensors. The `__all__` of every module here is exported."""
-
-from .._core.lazy import gather as _gather
-
-__all__ = _gather(__name__)
+"""The functions of `torch` and the methods of its tensors. The package above exports the `__all__` of each module."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from .._core.lazy import deferred
 from .._core.patching import add
-from .._ops import matrices
 
 for _name in ("det", "geqrf", "logdet", "lu_solve", "matrix_exp", "orgqr", "pinverse", "triangular_solve"):
-    add(_name, getattr(matrices, _name))
+    add(_name, deferred("_ops.matrices", _name))

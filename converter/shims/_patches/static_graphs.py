@@ -42,8 +42,9 @@ def _size(self: Value) -> Value:
 def _prepared(perform_call: Function) -> Function:
     def call(*args: Any, **kwargs: Any) -> Any:
         from .._core.symbolic import prepare  # as Paddle does, load the bytecode translator only when it is used
+        from .to_static import IN_PLACE_METHODS
 
-        prepare(_FOLDER)
+        prepare(_FOLDER, IN_PLACE_METHODS)
         return perform_call(*args, **kwargs)
 
     return call

@@ -10,7 +10,6 @@ from typing import Any
 
 import paddle
 from paddle import Tensor
-from paddle.jit.sot.utils.paddle_api_config import break_graph_tensor_method
 from paddle.pir import Value
 
 from .._core import indexing
@@ -21,6 +20,7 @@ from .._core.patching import Function, guard
 from .._core.tensors import is_tensor
 
 _CHANGE_NO_ELEMENTS = ("requires_grad_", "detach_")
+IN_PLACE_METHODS = tuple(name for name in dir(Value) if name[-1] == "_" != name[0] and name not in _CHANGE_NO_ELEMENTS)
 
 
 def _items(key: Any) -> Key:
@@ -78,7 +78,5 @@ guard("_inplace_assign", _inplace_assign, [Tensor])
 guard("__getitem__", _getitem, [Value])
 guard("__setitem__", _setitem, [Value])
 guard("setitem", _setitem, [paddle.static])
-for _name in dir(Value):
-    if _name.endswith("_") and not _name.startswith("_") and _name not in _CHANGE_NO_ELEMENTS:
-        setattr(Value, _name, _reaching_receiver(getattr(Value, _name)))
-        break_graph_tensor_method.add(_name)
+for _name in IN_PLACE_METHODS:
+    setattr(Value, _name, _reaching_receiver(getattr(Value, _name)))
