@@ -11,7 +11,6 @@ import argparse
 import os
 import pickle
 import shutil
-import struct
 import subprocess
 import sys
 import tempfile
@@ -20,22 +19,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from project_runs.harness import TORCHVISION_HELPER
+from project_runs.made_up import write_digits
 from torch2paddle import convert_project
 
-# Some CPU builds of torch lack the operators that torchvision registers for when it is imported.
-TORCHVISION_HELPER = """
-import sys
-
-class Finder:
-    def find_spec(self, name, path, target=None):
-        if name == "torchvision._meta_registrations":
-            import torch
-            for operator in ("nms", "qnms"):
-                if not hasattr(torch.ops.torchvision, operator):
-                    torch.library.define(f"torchvision::{operator}", "(Tensor d, Tensor s, float t) -> Tensor")
-
-sys.meta_path.insert(0, Finder())
-"""
 NANOGPT = (
     "train.py --dataset=generated --device=cpu --dropout=0.2 --n_layer=4 --n_head=4 --n_embd=128 --block_size=64 "
     "--batch_size=8 --gradient_accumulation_steps=2 --eval_iters=2 --eval_interval=5"
@@ -59,17 +46,6 @@ def runs() -> Iterator[Run]:
     yield Run("word_language_model-LSTM", "word_language_model", WORDS)
     yield Run("word_language_model-GRU", "word_language_model", f"{WORDS} --model GRU --tied")
     yield Run("word_language_model-Transformer", "word_language_model", f"{WORDS} --model Transformer --lr 5")
-
-
-def write_digits(folder: Path, numbers: np.random.Generator) -> None:
-    """Files in MNIST's format: a noisy pattern for each class."""
-    folder.mkdir(parents=True)
-    patterns = numbers.random((10, 28, 28)) < 0.2
-    for part, count in (("train", 1536), ("t10k", 256)):
-        labels = numbers.integers(10, size=count).astype(np.uint8)
-        images = (patterns[labels] * numbers.integers(256, size=(count, 28, 28))).astype(np.uint8)
-        (folder / f"{part}-images-idx3-ubyte").write_bytes(struct.pack(">4i", 2051, count, 28, 28) + images.tobytes())
-        (folder / f"{part}-labels-idx1-ubyte").write_bytes(struct.pack(">2i", 2049, count) + labels.tobytes())
 
 
 def write_words(folder: Path, numbers: np.random.Generator) -> None:

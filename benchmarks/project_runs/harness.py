@@ -17,6 +17,20 @@ from torch2paddle.project.convert import convert_project
 
 TIME_LIMIT = 1200
 WITHOUT_TORCH = 'import sys\n\nsys.modules["torch"] = sys.modules["torchvision"] = None\n'
+# Some CPU builds of torch lack the operators that torchvision registers for when it is imported.
+TORCHVISION_HELPER = """
+import sys
+
+class Finder:
+    def find_spec(self, name, path, target=None):
+        if name == "torchvision._meta_registrations":
+            import torch
+            for operator in ("nms", "qnms"):
+                if not hasattr(torch.ops.torchvision, operator):
+                    torch.library.define(f"torchvision::{operator}", "(Tensor d, Tensor s, float t) -> Tensor")
+
+sys.meta_path.insert(0, Finder())
+"""
 
 
 class RunFailed(Exception):
@@ -66,7 +80,7 @@ class Side:
 
     def run(self, *arguments: object) -> str:
         """The standard output of `python ARGUMENTS` in the project's folder."""
-        modules = {**self.stand_ins, **({} if self.has_torch else {"sitecustomize": WITHOUT_TORCH})}
+        modules = {**self.stand_ins, "sitecustomize": TORCHVISION_HELPER if self.has_torch else WITHOUT_TORCH}
         command = [sys.executable, *map(str, arguments)]
         what = f"{' '.join(command[1:])} on {'torch' if self.has_torch else 'Paddle'}"
         with tempfile.TemporaryDirectory() as path:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import struct
+from pathlib import Path
+
 import numpy as np
 
 
@@ -11,3 +14,14 @@ def chain(length: int, symbols: int, seed: int) -> np.ndarray:
     for index in range(1, length):
         sequence[index] = (3 * sequence[index - 1] + 1 + choices[index]) % symbols
     return sequence
+
+
+def write_digits(folder: Path, numbers: np.random.Generator) -> None:
+    """Files in MNIST's format: a noisy pattern for each class."""
+    folder.mkdir(parents=True)
+    patterns = numbers.random((10, 28, 28)) < 0.2
+    for part, count in (("train", 1536), ("t10k", 256)):
+        labels = numbers.integers(10, size=count).astype(np.uint8)
+        images = (patterns[labels] * numbers.integers(256, size=(count, 28, 28))).astype(np.uint8)
+        (folder / f"{part}-images-idx3-ubyte").write_bytes(struct.pack(">4i", 2051, count, 28, 28) + images.tobytes())
+        (folder / f"{part}-labels-idx1-ubyte").write_bytes(struct.pack(">2i", 2049, count) + labels.tobytes())

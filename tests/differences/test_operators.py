@@ -60,12 +60,15 @@ OPERATORS = {
     "a 0-d quotient": "n = floats(8).argmax()\nn // 2, torch.tensor(7.0) // 2, floats(4, 2)[n // 2]",
     "iterable": "from collections.abc import Iterable\nx = floats(2, 3)\nisinstance(x, Iterable), reversed(x)",
     "zero in a reshape": "x = floats(2, 0, 3)\nx.reshape(0, 3), x.view(0, 6), x.reshape(3, 0), torch.reshape(x, (0,))",
+    "contiguous copies": "x = floats(3, 3) * 1\nw = x.t().contiguous()\nw[0] += 1\nx, w",
     "empty vector in cat": "torch.cat([torch.tensor([]), floats(2, 3)])",
 }
 # The source does not show these. docs/differences.md lists them, and a test fails when one is gone.
 KNOWN = {
     "numpy copies": "x = ints(3)\nx.numpy()[0] = -1\nx",
     "from_numpy copies": "values = np.zeros(3)\nx = torch.from_numpy(values)\nvalues[0] = 1\nx",
+    "contiguous cuts a view off": "x = ints(3, 3)\nv = x[:, 0]\nv.contiguous()\nv.fill_(-1)\nx",
+    "a method by getattr": "getattr(floats(2, 3), 'max')(1)[0]",
     "expand copies": "x = ints(1)\nwide = x.expand(3)\nx.fill_(-1)\nwide",
     "where rounds a number to float32": "torch.where(bools(3), floats(3, dtype='float64'), 0.1) * 1e9 % 1",
     "a numpy scalar from elsewhere": "ints(3) * np.array([2.5], 'float32').max()",

@@ -34,6 +34,10 @@ METHODS = {
     "no dimension to squeeze": "x[None].squeeze(()), torch.squeeze(x[None], [d for d in (0, 1) if d > 1])",
     "0-d tensors stay so": "F.normalize(x[0, 0], dim=0), torch.unravel_index(array(3), (2, 2))",
     "bounds of a range of integers": "torch.arange(0.5, 3.2, 1.5, dtype=torch.int64)",
+    "roots of a rectified tensor": """(
+        F.relu(x).sqrt(), F.relu6(x).t() ** 0.8, torch.pow(F.hardtanh(x, 0, 1), 0.3), torch.relu(x).log().clamp(min=-5),
+        torch.sqrt(torch.max(x, torch.zeros(4))), (-torch.min(x, torch.zeros(4))).sqrt(), F.relu(x) ** x.sigmoid(),
+    )""",
     "histogram": "x.detach().histogram(3), x.long().atan2(x.long() + 1)",
 }
 # The source does not show these. docs/differences.md lists them, and a test fails when one is gone.
@@ -41,6 +45,7 @@ KNOWN = {
     "infinity under clamp": "(x.detach() / 0).clamp(min=0), (x.detach() / 0).clamp(max=0)",
     "NaN in relu": "x.detach().log().relu(), F.relu(x.detach().log()), torch.relu(x.detach().log())",
     "NaN in argmax": "x.detach().log().argmax(1), torch.argmin(x.detach().log())",
+    "a root far from its rectifier": "F.relu(x).flip(0).sqrt()",
     "mean of many": "x.new_full((10**6, 2), 0.1).mean(0), x.new_full((2, 10**6), 0.1).mean(1)",
     "narrow integers from elsewhere": "array(np.frombuffer(b'zzz', 'B')).sum()",
 }

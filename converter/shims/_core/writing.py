@@ -43,7 +43,7 @@ _FORGETFUL = (
     "SetValue",
     "SetValueWithTensor",
 )
-_VIEW_NODES = frozenset(f"{name}GradNode" for name in _VIEWS)
+VIEW_NODES = frozenset(f"{name}GradNode" for name in _VIEWS)
 _FORGETFUL_NODES = frozenset(f"{name}GradNode" for name in _FORGETFUL)
 # Paddle's backward of these reads their result, and raises once that has changed. torch's does not read it.
 _READ_THEIR_RESULT = frozenset(
@@ -140,7 +140,7 @@ def _saves_needlessly(node: Any, producer: Any) -> bool:
     if len(tracked) != 1 or tracked[0][0] not in places:
         return False
     source = tracked[0][1]
-    while source is not None and source.node_ptr() != producer.node_ptr() and source.name() in _VIEW_NODES:
+    while source is not None and source.node_ptr() != producer.node_ptr() and source.name() in VIEW_NODES:
         source = source.next_functions[0]
     return source is not None and source.node_ptr() == producer.node_ptr()
 
@@ -164,14 +164,14 @@ def _can_overwrite(tensor: Tensor) -> bool:
     if tensor.stop_gradient:
         return True
     node = tensor.grad_fn
-    while node is not None and node.name() in _VIEW_NODES:
+    while node is not None and node.name() in VIEW_NODES:
         node = node.next_functions[0]
     return node is not None and node.name() in _FORGETFUL_NODES
 
 
 def _is_exposed(tensor: Tensor) -> bool:
     """Whether the present memory may change: by this write, or by the assignment that follows `a[0] *= w`."""
-    return _can_overwrite(tensor) or (tensor.grad_fn is not None and tensor.grad_fn.name() in _VIEW_NODES)
+    return _can_overwrite(tensor) or (tensor.grad_fn is not None and tensor.grad_fn.name() in VIEW_NODES)
 
 
 def _write_tracked(target: Tensor, value: Tensor) -> None:

@@ -91,6 +91,8 @@ class _Viewing:
     def _viewed(self, name: str, view_of: ViewOf) -> Any:
         run_eagerly(recursive=True)
         base = self._base
+        if name == "contiguous" and is_eager(base) and not base.is_contiguous():
+            return self._onward(base.clone().contiguous())  # Paddle's would change the receiver, and return it
         view = view_of(base)
         if not is_tensor(base) or (name in _MAY_COPY and is_eager(base) and not view._is_shared_buffer_with(base)):
             return self._onward(view)
