@@ -96,9 +96,11 @@ def write_citations(folder: Path) -> None:
 
 
 def gcn(*sides: Side) -> Iterator[Check]:
-    outputs = [side.run("main.py") for side in sides]
-    yield near("test loss", *(numbers_after("results: loss", output)[0] for output in outputs), relative=0.2)
-    yield near("test accuracy", *(numbers_after("accuracy", output)[0] for output in outputs), absolute=0.03)
+    """The seed also chooses the test set, so single runs scatter widely."""
+    outputs = ["".join(side.run("main.py", f"--seed={seed}") for seed in range(6)) for side in sides]
+    losses, shares = ([np.mean(numbers_after(name, out)) for out in outputs] for name in ("results: loss", "accuracy"))
+    yield near("test loss, mean of six seeds", *losses, relative=0.2)
+    yield near("test accuracy, mean of six seeds", *shares, absolute=0.03)
 
 
 def allow_numpy_in_checkpoint(folder: Path) -> None:

@@ -66,7 +66,7 @@ class Summary:
                 continue
             if at_top:
                 summary._add_definition(node)
-            for name in _blocks_of(type(node)):
+            for name in _blocks_of(type(node)):  # type: ignore[arg-type]
                 is_inside_top = at_top and not isinstance(node, _DEFINITIONS)
                 stack += [(child, is_inside_top) for child in reversed(getattr(node, name))]
         return summary

@@ -34,7 +34,7 @@ def origins(inference: Inference, start: ast.expr, onward: Onward = lambda node:
 def _assigned(scopes: Scopes, target: ast.AST) -> ast.expr | None:
     owner = scopes.parent[target]
     if isinstance(owner, ast.Tuple) and isinstance(whole := _assigned(scopes, owner), ast.Tuple):
-        return dict(zip(owner.elts, whole.elts, strict=False)).get(target)  # type: ignore[call-overload,no-any-return]
+        return dict(zip(owner.elts, whole.elts, strict=False)).get(target)  # type: ignore[call-overload]
     return owner.value if isinstance(owner, ast.Assign | ast.AnnAssign) else None
 
 

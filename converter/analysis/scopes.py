@@ -226,7 +226,7 @@ class Scopes:
 
     def _children(self, node: ast.AST) -> list[ast.AST]:
         children: list[ast.AST] = []
-        for name in _fields_with_children(type(node)):
+        for name in _fields_with_children(type(node)):  # type: ignore[arg-type]
             value = getattr(node, name, None)
             if not value:
                 continue

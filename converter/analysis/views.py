@@ -85,7 +85,7 @@ class Views:
         """The variables that are assigned this view."""
         owner, place = self.scopes.parent[view], None
         if isinstance(owner, ast.Tuple):
-            owner, place = self.scopes.parent[owner], owner.elts.index(view)
+            owner, place = self.scopes.parent[owner], owner.elts.index(view)  # type: ignore[attr-defined]
         targets = owner.targets if isinstance(owner, ast.Assign) else []
         if place is not None:
             targets = [part for target in targets for part in getattr(target, "elts", [])[place : place + 1]]

@@ -40,7 +40,7 @@ class Magics:
 
         `% 2` can also continue an expression, so only lines that Python refuses are taken for magics.
         """
-        lines, hidden = split_lines(source), []
+        lines, hidden = split_lines(source), list[int]()
         while True:
             try:
                 parse_module("".join(lines))

@@ -101,7 +101,7 @@ class Distribution:
                 entries += [
                     (found.role, item.value) for found in manifests.listings(path, text) for item in found.items
                 ]
-        return entries
+        return entries  # type: ignore[return-value]
 
 
 def find_distributions(root: Path, files: Collection[Path]) -> dict[PurePath, Distribution]:

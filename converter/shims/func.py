@@ -64,7 +64,7 @@ class _Trace:
                 args[place] = tree_map(self.variable, args[place])
             self.inputs = args[argnums] if isinstance(argnums, int) else tuple(args[place] for place in places)
             result = func(*args, **kwargs)
-        self.output, *self.aux = result if has_aux else (result,)
+        self.output, self.aux = (result[0], [result[1]]) if has_aux else (result, [])
 
     @contextmanager
     def recording(self) -> Iterator[None]:

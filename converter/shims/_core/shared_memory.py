@@ -98,7 +98,7 @@ def _reduce(tensor: Tensor) -> Any:
     # One descriptor cannot be passed twice to a new process, and views have the same one.
     descriptor = os.dup(segment.descriptor)
     popen = context.get_spawning_popen()
-    handle = reduction.DupFd(descriptor)  # type: ignore[attr-defined]
+    handle = reduction.DupFd(descriptor)
     weakref.finalize(popen, os.close, descriptor) if popen else os.close(descriptor)
     return _rebuild, (handle, *layout, *flags)
 

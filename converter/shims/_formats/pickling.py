@@ -90,7 +90,7 @@ class Unpickler(pickle._Unpickler):
         if self._set_state and self._set_state(target, state):
             self.stack.pop()
         else:
-            pickle._Unpickler.dispatch[pickle.BUILD[0]](self)
+            pickle._Unpickler.dispatch[pickle.BUILD[0]](self)  # type: ignore[arg-type]
 
     dispatch[pickle.BUILD[0]] = _build  # type: ignore[assignment]
 

@@ -163,7 +163,7 @@ class TorchReader:
             made = Storage(info.file_size, read, kind.dtype, location)
             return storages.setdefault(key, made) if count else made
 
-        return self._load(io.BytesIO(_record(archive, records["data.pkl"])), storage)
+        return self._load(io.BytesIO(_record(archive, records["data.pkl"])), storage)  # type: ignore[arg-type]
 
     def _read_stream(self, file: IO[bytes]) -> Any:
         _, version, _ = (_scan(file) for _ in range(3))

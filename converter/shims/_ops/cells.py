@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import paddle
 import paddle.nn.functional as F
@@ -10,7 +11,7 @@ from paddle import Tensor
 
 __all__ = ["gru_cell", "lstm_cell", "rnn_relu_cell", "rnn_tanh_cell"]
 
-Bias = Tensor | None
+Bias: TypeAlias = Tensor | None
 
 
 def _projected(rows: Tensor, weight: Tensor, bias: Bias) -> Tensor:

@@ -128,7 +128,7 @@ def einsum(*args: Any) -> Tensor:
 
 
 def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) -> Tensor:
-    return with_out(_tensordot)(a, b, dims, out=out)
+    return with_out(_tensordot)(a, b, dims, out=out)  # type: ignore[call-arg]
 
 
 def _tensordot(a: Tensor, b: Tensor, dims: Any) -> Tensor:

@@ -93,7 +93,7 @@ _functions |= {"maximum": OPERATORS["clamp_min"], "minimum": OPERATORS["clamp_ma
 _changes = {name: _updating(function) for name, function in _functions.items()}
 _changes |= {"copy": copy_, "zero": lambda input: copy_(input, 0)}
 _functions |= {
-    "clone": lambda input, memory_format=None: input.clone(),
+    "clone": lambda input, memory_format=None: input.clone(),  # type: ignore[misc]
     "max": OPERATORS["max"],
     "mm": lambda input, mat2: paddle.mm(input, mat2),
     "norm": _norm,

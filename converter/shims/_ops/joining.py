@@ -194,7 +194,7 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
 
 def _split(tensor: Tensor, split_size_or_sections: Any = None, dim: int = 0, *, split_size: Any = None) -> Any:
     size = split_size if split_size_or_sections is None else split_size_or_sections
-    if hasattr(size, "__len__") and getattr(size, "ndim", 1):
+    if hasattr(size, "__len__") and getattr(size, "ndim", 1) > 0:
         return split_with_sizes(tensor, size, dim)
     axis, size = _axis_to_split(tensor, dim), as_int(size)
     length = tensor.shape[axis]
@@ -229,7 +229,7 @@ def tensor_split(input: Tensor, *args: Any, dim: int = 0, **named: Any) -> tuple
     cuts, dim = (*args, *named.values(), dim)[:2]
     axis = _axis_to_split(input, dim)
     length = input.shape[axis]
-    if hasattr(cuts, "__len__") and getattr(cuts, "ndim", 1):
+    if hasattr(cuts, "__len__") and getattr(cuts, "ndim", 1) > 0:
         return _slices(input, list(itertools.pairwise([0, *as_ints(cuts), length])), axis)
     if (count := as_int(cuts)) <= 0:
         raise RuntimeError(f"the number of sections must be positive, not {count}")

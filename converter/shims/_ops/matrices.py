@@ -139,7 +139,7 @@ _stored = with_out(lambda result: result)  # for an `out` that may be positional
 
 def lu(A: Tensor, pivot: bool = True, get_infos: bool = False, out: Any = None) -> Any:
     factors = linalg.lu_factor_ex(A, pivot=pivot)
-    return _stored(factors if get_infos and out is None else factors[: 3 if get_infos else 2], out=out)
+    return _stored(factors if get_infos and out is None else factors[: 3 if get_infos else 2], out=out)  # type: ignore[call-arg]
 
 
 tensor_lu = operator(lambda input, pivot=True, get_infos=False: tuple(lu(input, pivot, get_infos)), "lu")

@@ -218,7 +218,7 @@ def norm(
 
         result = own.sum(svdvals(own.moveaxis(x, axes, [-2, -1])), -1)
         result = result.unsqueeze(axes) if keepdim else result
-    return _stored(cast(result, _real_dtype(input.dtype)), out=out)
+    return _stored(cast(result, _real_dtype(input.dtype)), out=out)  # type: ignore[call-arg]
 
 
 @operator

@@ -256,4 +256,4 @@ def _in_place(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return or_own_method(in_place_variant(function))
 
 
-index_put_, masked_fill_, masked_scatter_ = map(_in_place, (index_put, masked_fill, masked_scatter))
+index_put_, masked_fill_, masked_scatter_ = map(_in_place, (index_put, masked_fill, masked_scatter))  # type: ignore[arg-type]

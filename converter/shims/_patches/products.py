@@ -116,7 +116,7 @@ for _name, _fallback in {
     "kron": _kron,
     "trace": _trace,
 }.items():
-    rescue(_name, _with_torch_names(_fallback), _OWNERS)
+    rescue(_name, _with_torch_names(_fallback), _OWNERS)  # type: ignore[arg-type]
 rescue("addmm", _added_to_input(products.addmm), _OWNERS)
 rescue("baddbmm", _added_to_input(products.baddbmm), _OWNERS)
 rescue("einsum", contraction.einsum, [paddle])

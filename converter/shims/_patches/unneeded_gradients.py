@@ -21,7 +21,7 @@ def _guard(name: str, owners: list[Any], *, only_empty: bool) -> None:
     def applies(*args: Any, **kwargs: Any) -> bool:
         values = (*args, *kwargs.values()) if kwargs else args
         if values and isinstance(values[0], list | tuple):
-            values = values[0][:1] if only_empty and not _has_empty(values[0][:1]) else values[0]
+            values = values[0][:1] if only_empty and not _has_empty(values[0][:1]) else values[0]  # type: ignore[assignment]
         return (not only_empty or _has_empty(values)) and is_partly_tracked(*values)
 
     for owner in owners:

@@ -74,9 +74,12 @@ def loss(own: Function) -> Function:
 def _in_float32(own: Function, *args: Any, **kwargs: Any) -> Any:
     """For what receives a 16-bit result: compute in float32, and keep the type of the first input."""
     dtypes: list[DType] = []
-    wide_args, wide_kwargs = _each(
-        lambda tensor: dtypes.append(tensor.dtype) or cast(tensor, paddle.float32), (args, kwargs)
-    )  # type: ignore[func-returns-value]
+
+    def widened(tensor: Tensor) -> Tensor:
+        dtypes.append(tensor.dtype)
+        return cast(tensor, paddle.float32)
+
+    wide_args, wide_kwargs = _each(widened, (args, kwargs))
     result = own(*wide_args, **wide_kwargs)
     return _each(lambda tensor: cast(tensor, dtypes[0]), result) if dtypes else result
 

@@ -42,7 +42,7 @@ def gradcheck(
 
     for number, tensor in enumerate(checked):
         numerical, flat = _differences(outputs, tensor, eps), outputs()
-        rows = (grad(entry, tensor, retain_graph=True, materialize_grads=True)[0].reshape([-1]) for entry in flat)
+        rows = (grad(entry, tensor, retain_graph=True, materialize_grads=True)[0].reshape([-1]) for entry in flat)  # type: ignore[union-attr]
         analytical = paddle.zeros_like(numerical) if flat.stop_gradient else paddle.stack(list(rows))
         if not paddle.allclose(analytical.astype("float64"), numerical, rtol, atol):
             if raise_exception:

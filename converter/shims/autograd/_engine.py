@@ -47,7 +47,7 @@ def grad(
     if is_grads_batched:
         rows = [
             grad(outputs, inputs, row, True, create_graph, True, allow_unused, False, materialize_grads)
-            for row in zip(*gradients, strict=True)  # type: ignore[arg-type]
+            for row in zip(*gradients, strict=True)
         ]
         return tuple(None if column[0] is None else paddle.stack(list(column)) for column in zip(*rows, strict=True))
     if any(tensor.stop_gradient for tensor in inputs):

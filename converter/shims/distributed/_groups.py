@@ -220,10 +220,11 @@ def new_group(
     if len(set(members)) != len(members) or not set(members) <= set(world.ranks):
         raise ValueError(f"the ranks of a group must differ and lie between 0 and {world.size() - 1}, not be {members}")
     transport = _transport(backend or world.backend)
-    connected = world.channel.job.connect_group(members, transport) if len(members) > 1 else None
+    job = world.channel.job
+    connected = job.connect_group(members, transport) if job and len(members) > 1 else None
     if world.rank() not in members:
         return GroupMember.NON_GROUP_MEMBER
-    channel = Channel(world.channel.job, connected, members, transport, _checked(timeout))
+    channel = Channel(job, connected, members, transport, _checked(timeout))
     return ProcessGroup(channel, world.rank(), backend.lower() if backend else world.backend)
 
 

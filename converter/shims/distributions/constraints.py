@@ -40,8 +40,8 @@ class _Dependent(Constraint):
             raise NotImplementedError(f"`{name}` of a dependent constraint is known only for an instance")
         return self._known[name]
 
-    is_discrete = property(lambda self: self._known_value("is_discrete"))  # type: ignore[assignment]
-    event_dim = property(lambda self: self._known_value("event_dim"))  # type: ignore[assignment]
+    is_discrete = property(lambda self: self._known_value("is_discrete"))
+    event_dim = property(lambda self: self._known_value("event_dim"))
 
     def __call__(self, **known: Any) -> Any:
         return _Dependent(**{**self._known, **known})
@@ -81,8 +81,8 @@ class _IndependentConstraint(Constraint):
     def __init__(self, base_constraint: Constraint, reinterpreted_batch_ndims: int) -> None:
         self.base_constraint, self.reinterpreted_batch_ndims = base_constraint, reinterpreted_batch_ndims
 
-    is_discrete = property(lambda self: self.base_constraint.is_discrete)  # type: ignore[assignment]
-    event_dim = property(lambda self: self.base_constraint.event_dim + self.reinterpreted_batch_ndims)  # type: ignore[assignment]
+    is_discrete = property(lambda self: self.base_constraint.is_discrete)
+    event_dim = property(lambda self: self.base_constraint.event_dim + self.reinterpreted_batch_ndims)
 
     def check(self, value: Tensor) -> Tensor:
         if value.ndim < self.event_dim:

@@ -66,5 +66,5 @@ def attend(
         return weighted(scores_of(q, k, scale, causal, window_size, softcap, alibi_slopes), v, dropout_p)[0]
     # On a GPU this is Paddle's own flash attention.
     heads = [shared_heads(paddle.swapaxes(part, 1, 2), q.shape[2]) for part in (q, k, v)]
-    result = scaled_dot_product_attention(*heads, dropout_p=dropout_p, is_causal=causal, scale=scale)
+    result = scaled_dot_product_attention(*heads, dropout_p=dropout_p, is_causal=causal, scale=scale)  # type: ignore[misc]
     return paddle.swapaxes(result, 1, 2).contiguous()

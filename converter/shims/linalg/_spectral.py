@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import namedtuple
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import paddle
 from paddle import Tensor
@@ -36,7 +36,7 @@ __all__ = ["eig", "eigh", "eigvals", "eigvalsh", "svd", "svdvals"]
 
 linalg_eig = namedtuple("linalg_eig", ["eigenvalues", "eigenvectors"])
 linalg_svd = namedtuple("linalg_svd", ["U", "S", "Vh"])
-Gradient = Tensor | None
+Gradient: TypeAlias = Tensor | None
 
 
 def _converged(name: str, kernel: Callable[..., Any], *args: Any) -> Any:

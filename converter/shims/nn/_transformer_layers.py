@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import paddle
 import paddle.nn.functional as F
@@ -22,7 +22,7 @@ from .functional._multi_head import additive
 __all__ = ["TransformerDecoderLayer", "TransformerEncoderLayer", "_get_activation_fn"]
 
 Activation = str | Callable[[Tensor], Tensor]
-Mask = Tensor | None
+Mask: TypeAlias = Tensor | None
 
 
 def gelu(input: Tensor) -> Tensor:

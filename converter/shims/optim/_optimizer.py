@@ -132,7 +132,7 @@ class Optimizer:
         saved_sizes, sizes = ([len(group["params"]) for group in side] for side in (groups, self.param_groups))
         if saved_sizes != sizes:
             raise ValueError(f"the state dict has groups of {saved_sizes} parameters, the optimizer of {sizes}")
-        parameters = {}
+        parameters: dict[Any, Any] = {}
         for saved, own in zip(groups, self.param_groups, strict=True):
             parameters.update(zip(saved["params"], own["params"], strict=True))
             saved["params"] = own["params"]

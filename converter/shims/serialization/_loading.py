@@ -141,7 +141,7 @@ class _PaddleReader(TorchReader):
 
 
 def _sparse(layout: str, parts: tuple[Any, ...]) -> Tensor:
-    compressed = {"torch.sparse_csr": sparse_csr_tensor, "torch.sparse_csc": sparse_csc_tensor}
+    compressed: dict[str, Any] = {"torch.sparse_csr": sparse_csr_tensor, "torch.sparse_csc": sparse_csc_tensor}
     try:
         if layout == "torch.sparse_coo":
             return sparse_coo_tensor(*parts[:3], is_coalesced=len(parts) > 3 and parts[3])

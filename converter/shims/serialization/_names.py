@@ -17,7 +17,7 @@ PACKAGE = "paddle_shims"
 
 def shim_named(path: str) -> Any:
     """What has this dotted name within the shims, or None."""
-    return reduce(lambda owner, name: getattr(owner, name, None), path.split("."), importlib.import_module(ROOT))
+    return reduce(lambda owner, name: getattr(owner, name, None), path.split("."), importlib.import_module(ROOT))  # type: ignore[arg-type, return-value]
 
 
 def public_name(value: Any) -> Global | None:

@@ -104,7 +104,9 @@ def matmul(left: Any, right: Any) -> Any:
         return _times_sparse(left, right)
     if left.ndim == 2 and not is_sparse_stand_in(right):
         columns = paddle.moveaxis(right, -2, 0) if right.ndim > 2 else right
-        flat = _times_dense(*left._places.unbind(), left._numbers, columns.reshape([left.shape[1], -1]), left.shape[0])
+        flat = _times_dense(
+            left._places[0], left._places[1], left._numbers, columns.reshape([left.shape[1], -1]), left.shape[0]
+        )
         product = flat.reshape([left.shape[0], *columns.shape[1:]])
         return paddle.moveaxis(product, 0, -2).clone().contiguous() if right.ndim > 2 else product
     if is_sparse_stand_in(right) or (left.ndim, right.ndim) != (3, 3) or left.shape[0] != right.shape[0]:
@@ -154,7 +156,7 @@ def sampled_addmm(input: SparseTensor, mat1: Tensor, mat2: Tensor, *, beta: Any 
         raise RuntimeError(f"a product of {list(mat1.shape)} and {list(mat2.shape)} is not of {list(input.shape)}")
     if beta != 0 and is_tracked(input._numbers) and len(input._numbers) < input.shape[0] * input.shape[1]:
         raise NotImplementedError("torch gives absent entries of the input a gradient here; detach it, or pass beta=0")
-    return input._with(beta * input._numbers + alpha * _sampled(*input._places.unbind(), mat1, mat2.t()))
+    return input._with(beta * input._numbers + alpha * _sampled(input._places[0], input._places[1], mat1, mat2.t()))
 
 
 def hybrid_product(sparse: SparseTensor, dense: Tensor) -> SparseTensor:

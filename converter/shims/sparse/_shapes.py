@@ -106,7 +106,7 @@ def __getitem__(self: SparseTensor, key: Any) -> Any:
             result, axis = result.unsqueeze(axis), axis + 1
         elif isinstance(item, slice) and item == slice(None):
             axis += 1
-        elif isinstance(item, slice | list) or item is ... or getattr(item, "ndim", 0):
+        elif isinstance(item, slice | list) or item is ... or getattr(item, "ndim", 0) > 0:
             raise NotImplementedError("a sparse tensor takes only integers, None and `:` as subscripts")
         else:
             result = result.select(axis, item)

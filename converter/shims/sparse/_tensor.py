@@ -39,7 +39,7 @@ class SparseTensor:
         self._places, self._numbers, self._sizes, self.layout = indices, values, tuple(map(int, shape)), layout
         self._is_coalesced = coalesced or indices.shape[1] < 2
 
-    __class__ = property(lambda self: Tensor)  # type: ignore[assignment]
+    __class__ = property(lambda self: Tensor)
     shape = property(lambda self: paddle.Size(self._sizes))
     ndim = property(lambda self: len(self._sizes))
     data = property(lambda self: self.detach())

@@ -25,7 +25,7 @@ def _children(tree: Any, is_leaf: IsLeaf) -> list[Any] | None:
 def _rebuilt(tree: Any, children: list[Any]) -> Any:
     if isinstance(tree, dict):
         options = [tree.default_factory] if isinstance(tree, defaultdict) else []
-        return type(tree)(*options, zip(tree, children, strict=True))
+        return type(tree)(*options, zip(tree, children, strict=True))  # type: ignore[call-overload]
     return tree._make(children) if hasattr(tree, "_make") else type(tree)(children)
 
 

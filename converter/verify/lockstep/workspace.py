@@ -40,7 +40,7 @@ class Workspace:
 
     def _lay_out(self) -> list[Path]:
         """Make the folders and the links to neighbours. Returns the files of the trees."""
-        files, waiting = [], list({Path(tree.anchor) for tree in self.trees})
+        files, waiting = list[Path](), list({Path(tree.anchor) for tree in self.trees})
         ancestors = {parent for tree in self.trees for parent in (tree, *tree.parents)}
         while waiting:
             folder = waiting.pop()

@@ -146,7 +146,8 @@ def _noise(like: Tensor) -> Tensor:
 
 
 leaky_relu_, elu_, celu_, selu_, hardtanh_, threshold_, rrelu_ = map(
-    in_place_variant, (leaky_relu, elu, celu, selu, hardtanh, threshold, rrelu)
+    in_place_variant,  # type: ignore[arg-type]
+    (leaky_relu, elu, celu, selu, hardtanh, threshold, rrelu),
 )
 
 

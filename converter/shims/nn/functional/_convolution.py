@@ -41,7 +41,9 @@ def convolve(
 
 def _with_bias(compute: Callable[[Tensor | None], Tensor], rank: int, bias: Tensor | None) -> Tensor:
     """On a CPU, Paddle sums the gradient of a bias element by element. Row by row is faster and loses fewer digits."""
-    if not (is_eager(bias) and is_tracked(bias) and bias.dtype == paddle.float32 and bias.place.is_cpu_place()):
+    if bias is None or not (
+        is_eager(bias) and is_tracked(bias) and bias.dtype == paddle.float32 and bias.place.is_cpu_place()
+    ):
         return compute(bias)
     output = compute(None)
     return output + cast(along(0, rank + 1, bias).expand([*output.shape[:-1], 1]), output.dtype)

@@ -91,4 +91,4 @@ def _weighted_elements(input: Tensor, taps: Sequence[Tap]) -> Tensor:
         flat = flat * size + paddle.clip(positions.astype("int64"), 0, size - 1)
     indices = flat.unsqueeze(1).expand([-1, input.shape[1], -1])
     elements = paddle.take_along_axis(input.flatten(2), indices, 2, broadcast=False)
-    return elements.masked_fill(~inside.unsqueeze(1), 0.0) * math.prod(weights for _, weights in taps).unsqueeze(1)
+    return elements.masked_fill(~inside.unsqueeze(1), 0.0) * math.prod(weights for _, weights in taps).unsqueeze(1)  # type: ignore[union-attr]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import paddle
 from paddle import Tensor
@@ -21,7 +21,7 @@ __all__ = [
     "multi_head_attention_forward",
 ]
 
-Maybe = Tensor | None
+Maybe: TypeAlias = Tensor | None
 
 
 def _none_or_dtype(input: Maybe) -> DType:
@@ -140,7 +140,7 @@ def multi_head_attention_forward(
             query, key, value, q_proj_weight, k_proj_weight, v_proj_weight, *_thirds(in_proj_bias)
         )
     else:
-        projected = _in_projection_packed(query, key, value, in_proj_weight, in_proj_bias)  # type: ignore[assignment]
+        projected = _in_projection_packed(query, key, value, in_proj_weight, in_proj_bias)
     is_batched = query.ndim == 3
     batch_first = _batch_first or not is_batched
     queries, keys, values = [

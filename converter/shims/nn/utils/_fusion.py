@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from typing import TypeAlias
 
 import paddle
 from paddle import Tensor
@@ -13,7 +14,7 @@ from .._parameter import Parameter
 
 __all__ = ["fuse_conv_bn_eval", "fuse_conv_bn_weights", "fuse_linear_bn_eval", "fuse_linear_bn_weights"]
 
-Maybe = Tensor | None
+Maybe: TypeAlias = Tensor | None
 
 
 def fuse_conv_bn_weights(

@@ -42,7 +42,7 @@ class CosineAnnealingWarmRestarts(LRScheduler):
             raise ValueError(f"the epoch must not be negative, but is {epoch}")
         self.T_cur, self.T_i = epoch % self.T_0 if self.T_mult == 1 else epoch, self.T_0
         while self.T_cur >= self.T_i:
-            self.T_cur, self.T_i = float(self.T_cur - self.T_i), self.T_i * self.T_mult
+            self.T_cur, self.T_i = float(self.T_cur - self.T_i), self.T_i * self.T_mult  # type: ignore[assignment]
 
 
 class _CyclingMomentum(LRScheduler):

@@ -35,7 +35,7 @@ def batch_of(data: Any, layout: str) -> np.ndarray:
         raise AssertionError(f"dataformats={layout!r} does not describe an image of the shape {array.shape}")
     missing = "".join(axis for axis in "NC" if axis not in layout)
     array = array.reshape(array.shape + (1,) * len(missing)).transpose([(layout + missing).index(a) for a in "NHWC"])
-    return _as_bytes(array.repeat(3, axis=3) if array.shape[3] == 1 else array)
+    return _as_bytes(array.repeat(3, axis=3) if array.shape[3] == 1 else array)  # type: ignore[misc]
 
 
 def _image_value(tag: str, picture: Any, size: tuple[int, int], **options: Any) -> bytes:

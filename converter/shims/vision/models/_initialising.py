@@ -13,9 +13,9 @@ def initialise(model: nn.Module, kind: type | tuple[type, ...], fill: Callable[[
     """Fill the weight of each layer of a kind, and zero its bias."""
     for layer in model.modules():
         if isinstance(layer, kind):
-            fill(layer.weight)
-            if layer.bias is not None:
-                nn.init.zeros_(layer.bias)
+            fill(layer.weight)  # type: ignore[attr-defined]
+            if layer.bias is not None:  # type: ignore[attr-defined]
+                nn.init.zeros_(layer.bias)  # type: ignore[attr-defined]
 
 
 def he_normal(weight: Tensor) -> None:

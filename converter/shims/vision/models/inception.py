@@ -42,7 +42,7 @@ def _unit(conv_block: Any, entering: int, leaving: int, kernel: Any, stride: int
     """A convolution that keeps the size, unless it has a stride."""
     options = {"stride": stride} if stride > 1 else {}
     if kernel != 1 and stride == 1:
-        options["padding"] = kernel // 2 if isinstance(kernel, int) else (kernel[0] // 2, kernel[1] // 2)
+        options["padding"] = kernel // 2 if isinstance(kernel, int) else (kernel[0] // 2, kernel[1] // 2)  # type: ignore[assignment]
     return (conv_block or BasicConv2d)(entering, leaving, kernel_size=kernel, **options)
 
 

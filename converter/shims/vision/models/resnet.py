@@ -152,7 +152,7 @@ def _weights(name: str, first: str, second: str) -> Any:
 
 
 def _resnet(name: str, weights: Any, block: type, layers: list[int], **fixed: int) -> Any:
-    return architecture(name, weights, lambda **kwargs: ResNet(block, layers, **fixed, **kwargs))
+    return architecture(name, weights, lambda **kwargs: ResNet(block, layers, **fixed, **kwargs))  # type: ignore[arg-type]
 
 
 ResNet18_Weights = weights_of("ResNet18_Weights", published("resnet18-f37072fd"))

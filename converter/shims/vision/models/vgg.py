@@ -20,7 +20,7 @@ __all__ = [
 
 def _stages(*depths: int) -> list[int | str]:
     widths = (64, 128, 256, 512, 512)
-    return [item for width, depth in zip(widths, depths, strict=True) for item in (*[width] * depth, "M")]
+    return [item for width, depth in zip(widths, depths, strict=True) for item in (*[width] * depth, "M")]  # type: ignore[misc]
 
 
 cfgs = {

@@ -64,7 +64,7 @@ class FeaturePyramidNetwork(nn.Module):
         if 0 in in_channels_list:
             raise ValueError(f"each level needs channels, unlike in {in_channels_list}")
         self.inner_blocks, self.layer_blocks = nn.ModuleList(), nn.ModuleList()
-        options = {"norm_layer": norm_layer, "activation_layer": None}
+        options: dict[str, Any] = {"norm_layer": norm_layer, "activation_layer": None}
         for width in in_channels_list:
             self.inner_blocks.append(Conv2dNormActivation(width, out_channels, 1, **options))
             self.layer_blocks.append(Conv2dNormActivation(out_channels, out_channels, 3, **options))

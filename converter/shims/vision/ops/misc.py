@@ -88,7 +88,7 @@ class Conv3dNormActivation(ConvNormActivation):
         **kwargs: Any,
     ) -> None:
         geometry = (kernel_size, stride, padding, groups)
-        super().__init__(in_channels, out_channels, *geometry, norm_layer, *args, conv_layer=nn.Conv3d, **kwargs)
+        super().__init__(in_channels, out_channels, *geometry, norm_layer, *args, conv_layer=nn.Conv3d, **kwargs)  # type: ignore[misc]
 
 
 class SqueezeExcitation(nn.Module):

@@ -25,7 +25,7 @@ def _factor_range(value: Any, name: str) -> tuple[float, float] | None:
     if value is None:
         return None
     if isinstance(value, numbers.Real):
-        value = (-value if name == "hue" else max(1.0 - value, 0.0), neutral + value)
+        value = (-value if name == "hue" else max(1.0 - value, 0.0), neutral + value)  # type: ignore[call-overload]
     low, high = map(float, value)
     if not lowest <= low <= high <= highest:
         raise ValueError(f"the range {value} of the {name} does not lie between {lowest} and {highest}")

@@ -54,7 +54,7 @@ class RandomAffine(ImageTransform):
     @staticmethod
     def get_params(
         degrees: Range, translate: Range | None, scale_ranges: Range | None, shears: Range | None, img_size: Any
-    ) -> tuple[float, tuple[int, ...], float, tuple[float, float]]:
+    ) -> tuple[float, tuple[int, ...], float, tuple[float, ...]]:
         reaches = [share * length for share, length in zip(translate or (0, 0), img_size, strict=True)]
         shear_ranges = [(shears or ())[start : start + 2] for start in (0, 2)]
         return (

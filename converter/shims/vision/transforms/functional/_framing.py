@@ -62,7 +62,7 @@ def margins(padding: Any) -> list[int]:
     sizes = [padding] if isinstance(padding, numbers.Real) else list(padding)
     if len(sizes) not in (1, 2, 4):
         raise ValueError(f"the padding must be 1, 2 or 4 numbers, not {padding}")
-    return [int(size) for size in sizes] * (4 // len(sizes))
+    return [int(size) for size in sizes] * (4 // len(sizes))  # type: ignore[arg-type]
 
 
 def pad(img: Any, padding: Any, fill: Any = 0, padding_mode: str = "constant") -> Any:

@@ -76,7 +76,7 @@ def get_image_num_channels(img: Any) -> int:
 
 def pair(value: Any, name: str = "size") -> tuple[Any, Any]:
     """One number for both axes, or one for each."""
-    values = [int(value)] if isinstance(value, numbers.Real) else list(value)
+    values = [int(value)] if isinstance(value, numbers.Real) else list(value)  # type: ignore[call-overload]
     if len(values) not in (1, 2):
         raise ValueError(f"{name} must be one or two numbers, not {value}")
     return values[0], values[-1]

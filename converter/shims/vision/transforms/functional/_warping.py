@@ -57,9 +57,9 @@ def affine(
         raise ValueError(f"cannot translate by {translate}, scale by {scale} and shear by {shear}")
     if is_pil(img):
         center = (img.width / 2, img.height / 2) if center is None else center
-        matrix = _get_inverse_affine_matrix(center, angle, translate, scale, shears)
+        matrix = _get_inverse_affine_matrix(center, angle, translate, scale, shears)  # type: ignore[arg-type]
         return _transformed(img, Image.Transform.AFFINE, matrix, interpolation, fill)
-    matrix = _get_inverse_affine_matrix(_from_middle(center, img), angle, translate, scale, shears)
+    matrix = _get_inverse_affine_matrix(_from_middle(center, img), angle, translate, scale, shears)  # type: ignore[arg-type]
     return _sampled(img, _affine_grid(matrix, img, *img.shape[-2:]), interpolation, fill)
 
 
