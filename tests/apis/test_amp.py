@@ -61,6 +61,19 @@ test_api = table(
     case("torch.amp.GradScaler.scale", f"{ON_CPU}.scale([floats(2), (floats(),)])"),
     case("torch.autocast", PRODUCT.format("torch.autocast('cpu', torch.bfloat16)"), grad=False, isolated=True),
     case("torch.autocast", PRODUCT.format("torch.autocast('cpu', enabled=False)"), skip_forms=["defaults omitted"]),
+    case(
+        "torch.autocast",
+        """
+        net = nn.Sequential(nn.Conv1d(2, 4, 1), nn.BatchNorm1d(4), nn.Linear(4, 4), nn.LayerNorm(4), nn.GELU())
+        with torch.autocast("cpu"):
+            y, q = net(floats(2, 2, 4)), floats(1, 2, 4)
+            outputs = y, nn.MultiheadAttention(4, 2)(y, y, y)[0], F.scaled_dot_product_attention(q, q, q)
+        sum(output.sum() for output in outputs).backward()
+        [output.dtype for output in outputs], [p.grad.dtype for p in net.parameters()]
+        """,
+        forms=False,
+        isolated=True,
+    ),
     case("torch.cpu.amp.autocast", PRODUCT.format("torch.cpu.amp.autocast(False)"), skip_forms=["defaults omitted"]),
     case("torch.cuda.amp.autocast", PRODUCT.format("torch.cuda.amp.autocast(True)")),
     case("torch.amp.custom_fwd", ON_ANY),

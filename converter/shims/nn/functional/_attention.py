@@ -83,8 +83,10 @@ def scaled_dot_product_attention(
         key, value = shared_heads(key, query.shape[-3]), shared_heads(value, query.shape[-3])
     future = future_mask(size_of(query, -2), size_of(key, -2), query.dtype) if is_causal else None
     if attn_mask is None:
-        return cast(paddle.matmul(dropout(attention_weights(query, key, future, scale), dropout_p), value), dtype)
-    if attn_mask.dtype != paddle.bool and not attn_mask.is_floating_point():
+        result = paddle.matmul(dropout(attention_weights(query, key, future, scale), dropout_p), value)
+    elif attn_mask.dtype != paddle.bool and not attn_mask.is_floating_point():
         raise RuntimeError(f"attn_mask must hold bools or floats, not {attn_mask.dtype}")
-    mask = penalties(~attn_mask, query.dtype) if attn_mask.dtype == paddle.bool else cast(attn_mask, query.dtype)
-    return cast(masked_attention(query, key, value, mask if future is None else mask + future, dropout_p, scale), dtype)
+    else:
+        mask = penalties(~attn_mask, query.dtype) if attn_mask.dtype == paddle.bool else cast(attn_mask, query.dtype)
+        result = masked_attention(query, key, value, mask if future is None else mask + future, dropout_p, scale)
+    return cast(result, dtype) if result.dtype == query.dtype else result  # else autocast has chosen the dtype

@@ -10,7 +10,10 @@ __all__ = ["bilinear", "linear"]
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     product = paddle.matmul(input, weight, transpose_y=weight.ndim > 1)
-    return product if bias is None else product + bias
+    if bias is None:
+        return product
+    # Under autocast the product has fewer bits, and the bias must not widen it again.
+    return product + (bias if bias.dtype == product.dtype or bias.dtype != weight.dtype else bias.astype(product.dtype))
 
 
 def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
