@@ -230,12 +230,13 @@ class Modules:
         candidates = [_child(folder, relative) for folder in (*search, "@src", "@.")]
         if top == self._root_name:
             candidates.append(_child("@.", inside))
-        found = [key for key in candidates if key in self._known and key != module_key(file)]
+        own = None if file.stem == "__init__" else module_key(file)  # only a package imports from itself
+        found = [key for key in candidates if key in self._known and key != own]
         if not found and top not in _INSTALLED:  # reached through a change of sys.path
             same_ending = [
                 key for key in self._by_leaf.get(module.rpartition(".")[2], ()) if key.endswith(f"/{relative}")
             ]
-            found = [key for key in same_ending if key != module_key(file)] if len(same_ending) == 1 else []
+            found = [key for key in same_ending if key != own] if len(same_ending) == 1 else []
         return found[0] if found else module
 
     def _export(self, module: str, name: str) -> tuple[str | None, PurePath | None]:

@@ -136,6 +136,11 @@ class ImportRewriter:
 
     def _bindings(self, statement: Import) -> list[str]:
         """The statements that take the place of an import, but for `import paddle` and the shims."""
+        if self._has_fallback(statement):
+            aliases = [self.naming.aliases[node] for node in statement.names]
+            for alias in aliases:
+                self.context.mark_unsupported(alias.path, self.context.rules.get(alias.path), statement)
+            return [f'raise ModuleNotFoundError("{aliases[0].path} was not converted")']
         lines: list[str] = []
         by_module: defaultdict[str, list[str]] = defaultdict(list)
         is_from = isinstance(statement, ast.ImportFrom)
@@ -159,6 +164,21 @@ class ImportRewriter:
         if is_from and written not in by_module and not self._is_torch_module(statement):
             lines.insert(0, self._for_side_effects(written))
         return list(filter(None, lines))
+
+    def _has_fallback(self, statement: Import) -> bool:
+        """Whether the program can do without this import, of which nothing converts. It then takes that way."""
+        guard = self.scopes.parent[statement]
+        if not isinstance(guard, ast.Try) or statement not in guard.body:
+            return False
+        aliases = [self.naming.aliases.get(node) for s in guard.body if isinstance(s, Import) for node in s.names]
+        return all(map(self._is_unsupported, aliases)) and any(map(_goes_on_without, guard.handlers))
+
+    def _is_unsupported(self, alias: Alias | None) -> bool:
+        rules = self.context.rules
+        if alias is None or alias.is_left or alias.is_indirect or not rules.covers(alias.path):
+            return False
+        rule = rules.get(alias.path)
+        return bool(rule.unsupported) if rule else not rules.namespace(alias.path)
 
     def _bind(self, statement: Import, alias: Alias, lines: list[str], by_module: defaultdict[str, list[str]]) -> None:
         if alias.home is None:
@@ -250,6 +270,12 @@ class ImportRewriter:
         elif not indentation and not isinstance(statement, Import):
             text += newline * (1 + hasattr(statement, "decorator_list"))
         self.context.text.splicer.insert(offset, text)
+
+
+def _goes_on_without(handler: ast.ExceptHandler) -> bool:
+    caught = {getattr(node, "id", "") for node in ast.walk(handler.type)} if handler.type else {"Exception"}
+    is_fatal = any(isinstance(node, ast.Raise) for node in handler.body)
+    return not is_fatal and not caught.isdisjoint(("ImportError", "ModuleNotFoundError", "Exception"))
 
 
 def _import_as(module: str, name: str) -> str:

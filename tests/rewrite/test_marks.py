@@ -93,3 +93,19 @@ for reach in (Own, first, second, assign, lambda: torch.nothing.call(1), lambda:
     expected = [False, *(f"torch.nothing.{name}".rstrip(".") for name in names)]
     program = f"import sys\nresult = {expected}\nif 'paddle' in sys.modules:\n    exec({marked!r})"
     assert APIBase("marks").run(program)
+
+
+@pytest.mark.parametrize(
+    ("imports", "handler", "falls_back"),
+    [
+        ("from torch.onnx import export", "except ImportError:\n    export = None", True),
+        ("from torch._six import string_classes as export", "except:\n    export = None", True),
+        ("from torch.onnx import export", "except ImportError:\n    raise SystemExit", False),
+        ("from torch.onnx import export", "except KeyError:\n    export = None", False),
+        ("import torch; from torch.onnx import export", "except ImportError:\n    export = None", False),
+    ],
+)
+def test_an_optional_import_takes_its_fallback(imports, handler, falls_back):
+    conversion = convert_text(f"try:\n    {imports}\n{handler}\nprint(export)\n", RULES)
+    assert ("raise ModuleNotFoundError" in conversion.code) == falls_back
+    assert {diagnostic.code for diagnostic in conversion.diagnostics} == {"T101"}

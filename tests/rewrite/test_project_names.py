@@ -68,3 +68,12 @@ def test_a_cycle_of_imports_ends():
         {"a.py": "import torch\nfrom b import *\nfrom b import x\n", "b.py": "from a import *\nfrom a import x\n"}
     )
     assert "from b import x" in first
+
+
+def test_a_package_imports_its_own_modules_by_their_full_name():
+    texts = {
+        "timm/__init__.py": "from timm import layers\nlayers.nn.Linear(1, 2)\n",
+        "timm/layers.py": "from torch import nn\n",
+    }
+    package, _ = converted(texts)
+    assert "shims.nn.Linear(1, 2)" in package and "TODO" not in package
