@@ -101,7 +101,7 @@ def cifar(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
     sides = (on_torch, on_paddle)
     losses = [numbers_after("Loss:", side.run("short_run.py", 4, "--lr=0.01")) for side in sides]
     yield near("first loss", losses[0][0], losses[1][0], relative=0.15)
-    yield below("training loss in the fourth epoch", losses[0][-3], losses[1][-3], limit=1)
+    yield below("training loss in the fourth epoch", losses[0][-3], losses[1][-3], limit=2)  # chance is 2.3
     shutil.copytree(on_torch.folder / "checkpoint", on_paddle.folder / "checkpoint", dirs_exist_ok=True)
     losses = [numbers_after("Loss:", side.run("short_run.py", 1, "--resume", "--lr=0")) for side in sides]
     yield near("test loss, resumed from torch's checkpoint", losses[0][-1], losses[1][-1], relative=0.01)

@@ -70,6 +70,11 @@ test_repeating = table(
 test_windows = table(
     *function_and_method("narrow", "floats(3, 4)", "1, -3, 2"),
     case("torch.Tensor.narrow", "x = ints(3, 4); x.narrow(1, array(1), np.int64(2)).zero_(); x"),
+    case("torch.narrow", "torch.narrow(floats(2, 4, 4).unfold(1, 2, 2), 0, 0, 1)", plain="paddle.narrow"),
+    case(
+        "torch.Tensor.squeeze_",
+        "x = floats(5, 1, 2, 5, 2)[..., 1].transpose(0, 3) * 1\ny = x.permute(3, 1, 2, 0)\ny.squeeze_(1)\ny",
+    ),
     case("torch.narrow", "torch.narrow(floats(3), 0, 2, 2)", expect_error=True),
     *function_and_method("narrow_copy", "floats(3, 4, grad=False)", "0, 1, 2"),
     *function_and_method("select", "floats(3, 4)", "-1, -2"),

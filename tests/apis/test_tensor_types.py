@@ -11,6 +11,7 @@ test_tensor_class = table(
         "torch.Tensor",
         "kinds = [torch.Tensor]; x = ints(1); isinstance(x, kinds[0]), type(x) in kinds, type(x) is torch.Tensor",
     ),
+    case("torch.Tensor", "Tensor = torch.Tensor; type(ints(1)) is Tensor, type(1) is not Tensor"),
     case("torch.Tensor", "kind = torch.Tensor; kind.split(floats(4), 1), getattr(kind, 'numel')(ints(2))"),
     case(
         "torch.Tensor",

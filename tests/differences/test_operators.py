@@ -61,6 +61,12 @@ OPERATORS = {
     "iterable": "from collections.abc import Iterable\nx = floats(2, 3)\nisinstance(x, Iterable), reversed(x)",
     "zero in a reshape": "x = floats(2, 0, 3)\nx.reshape(0, 3), x.view(0, 6), x.reshape(3, 0), torch.reshape(x, (0,))",
     "contiguous copies": "x = floats(3, 3) * 1\nw = x.t().contiguous()\nw[0] += 1\nx, w",
+    "seven dimensions": """
+        x = floats(2, 3, 2, 1, 2, 2, 3) * 1
+        x[:, 0] = 1
+        x[..., 1:] = floats(2)
+        x[:, 1:, None, :-1].unbind(4), x[1, ..., ::2], x.argmax(1), x.max(2)
+    """,
     "empty vector in cat": "torch.cat([torch.tensor([]), floats(2, 3)])",
 }
 # The source does not show these. docs/differences.md lists them, and a test fails when one is gone.

@@ -142,6 +142,19 @@ def _compare_classes_by_equality(context: Context, node: ast.expr, rule: Rule, d
         or not isinstance(comparison, ast.Compare)
     ):
         return
+    _use_equality(context, comparison)
+
+
+@rewrites(ast.Compare)
+def compare_aliased_class(context: Context, node: ast.Compare) -> None:
+    """`type(x) is Tensor`, where an assignment somewhere has made that name stand for the class."""
+    name = node.comparators[0]
+    is_type = isinstance(node.left, ast.Call) and context.names.path(node.left.func) == "builtins.type"
+    if is_type and getattr(name, "id", getattr(name, "attr", None)) == "Tensor" and not context.names.reference(name):
+        _use_equality(context, node)
+
+
+def _use_equality(context: Context, comparison: ast.Compare) -> None:
     if len(comparison.ops) == 1 and isinstance(comparison.ops[0], ast.Is | ast.IsNot):
         source = context.scopes.source
         start = source.next_token(source.end(comparison.left))

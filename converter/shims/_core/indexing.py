@@ -7,6 +7,7 @@ tensor, so every other key is brought into that form.
 
 from __future__ import annotations
 
+import contextlib
 import math
 from typing import Any
 
@@ -16,10 +17,11 @@ from paddle import Tensor
 
 from .dtypes import cast, category
 from .tensors import is_eager, is_tensor, is_tracked
-from .writing import spare_saved_operand
+from .writing import spare_saved_operand, write
 
 Key = tuple[Any, ...]
 BASIC = frozenset((int, slice, type(None), type(...)))
+HIGHEST_RANK = 6  # that all of Paddle's kernels for slices take
 _WHOLE = slice(None)
 _LONGEST_LIST_OF_INDICES = 31
 
@@ -175,10 +177,26 @@ def _nothing(shape: list[int], source: Tensor) -> Tensor:
     return paddle.zeros(shape, source.dtype) + source.sum() if is_tracked(source) else source.new_zeros(shape)
 
 
+def _read_axis_by_axis(tensor: Tensor, key: Key) -> Tensor:
+    """Gives a copy where Paddle's kernel refuses."""
+    with contextlib.suppress(ValueError):
+        return tensor._getitem_dygraph(key)
+    axis = 0
+    for item in _spelled_out(key, tensor.ndim):
+        before, after = tensor.shape[:axis], tensor.shape[axis + 1 :]
+        if item is None:
+            tensor = tensor.unsqueeze(axis)
+        elif item != _WHOLE:
+            part = tensor.reshape([math.prod(before), tensor.shape[axis], math.prod(after)])[:, item]
+            tensor = part.reshape([*before, *part.shape[1:-1], *after])
+        axis += item is None or isinstance(item, slice)
+    return tensor
+
+
 def read(tensor: Tensor, key: Key) -> Tensor:
     """`tensor[key]` for an eager tensor and a normalized key."""
     if is_view(key):
-        return tensor._getitem_dygraph(key)
+        return tensor._getitem_dygraph(key) if tensor.ndim <= HIGHEST_RANK else _read_axis_by_axis(tensor, key)
     if _is_whole_mask(tensor, key):
         return _dense(tensor)._getitem_dygraph((_dense(key[0]),))
     selection = _Selection(tensor.shape, key)
@@ -214,6 +232,11 @@ def _storable(value: Any, dtype: Any) -> Any:
 
 
 def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
+    if tensor.ndim > HIGHEST_RANK:
+        places = _read_axis_by_axis(positions_of(tensor), key)
+        elements = fitted(cast(value, tensor.dtype), places.shape).flatten()
+        write(tensor, paddle.index_put(tensor.clone().flatten(), (places.flatten(),), elements).reshape(tensor.shape))
+        return
     if is_tensor(value) and any(item is None for item in key):  # Paddle's backward misplaces a new axis
         shape = tensor.detach()._getitem_dygraph(key).shape
         key = tuple(item for item in key if item is not None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import namedtuple
 from typing import Any
 
@@ -40,6 +41,10 @@ def _position(name: str, input: Tensor, axis: int) -> Tensor:
         return paddle.zeros([], paddle.int64)
     require_elements(name, input, [axis])
     x = widened(input.detach())
+    if x.ndim > 6:  # beyond Paddle's kernel
+        before, after = x.shape[:axis], x.shape[axis + 1 :]
+        lines = x.reshape([math.prod(before), x.shape[axis], math.prod(after)])
+        return _position(name, lines, 1).reshape([*before, 1, *after])
     indices = getattr(own, f"arg{name}")(x, axis, True)
     if category(x.dtype) < 2 or (is_eager(x) and not own.isnan(own.sum(x))):
         return indices

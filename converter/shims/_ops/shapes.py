@@ -21,6 +21,7 @@ __all__ = [
     "as_strided",
     "as_strided_",
     "flip",
+    "narrow",
     "narrow_copy",
     "repeat_interleave",
     "rot90",
@@ -184,6 +185,7 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
     return _along(input, dim, as_int(index))
 
 
+@or_own_method
 @with_numpy_names
 def narrow(input: Tensor, dim: int, start: Any, length: Any) -> Tensor:
     size, start, length = input.shape[dim], as_int(start), as_int(length)

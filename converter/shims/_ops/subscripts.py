@@ -25,7 +25,7 @@ __all__ = ["indexed", "write_through"]
 
 ViewOf = Callable[..., Any]
 # Methods whose calls the converter sends to a shim, which hands them back to an object that is no tensor.
-_SHIMS: dict[str, ViewOf] = {name: getattr(shapes, name) for name in ("as_strided", "squeeze", "unfold")}
+_SHIMS: dict[str, ViewOf] = {name: getattr(shapes, name) for name in ("as_strided", "narrow", "squeeze", "unfold")}
 _MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
 
 

@@ -26,7 +26,7 @@ def _rescue_both(name: str, fallback: Callable[..., Any], **keywords: str) -> No
     rescue(name, lambda *args, **kwargs: fallback(*args, **renamed(kwargs, names)), [paddle])
 
 
-for _name in ("reshape", "permute", "squeeze", "unsqueeze", "flatten", "narrow", "repeat_interleave"):
+for _name in ("reshape", "permute", "squeeze", "unsqueeze", "flatten", "repeat_interleave"):
     _rescue_both(_name, getattr(shapes, _name))
 _rescue_both("unflatten", shapes.unflatten, shape="sizes")
 _rescue_both("broadcast_to", shapes.expand, shape="size")
@@ -79,7 +79,6 @@ rescue("expand_as", lambda self, other: shapes.expand(self, _shape_of(other)))
 rescue("repeat", shapes.repeat)
 rescue_sized("swapaxes", _swapaxes, 1, [Tensor])
 rescue_sized("swapdims", shapes.transpose, 1, [Tensor])
-rescue_in_place("squeeze_", shapes.squeeze_, changes_elements=False)
 rescue_in_place("t_", lambda self: become(self, self.t()), changes_elements=False)
 rescue_in_place("unsqueeze_", _unsqueeze_, changes_elements=False)
 add("reshape_as", _reshape_as)

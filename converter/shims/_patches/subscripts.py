@@ -31,7 +31,10 @@ def _as_paddle_reads(key: Any) -> Key:
 def _getitem(self: Tensor, key: Any) -> Tensor:
     items = key if type(key) is tuple else (key,)
     if BASIC.issuperset(map(type, items)):
-        return self._getitem_dygraph(items)
+        try:
+            return self._getitem_dygraph(items)
+        except ValueError:
+            return indexing.read(self, items)
     key = _as_paddle_reads(key)
     # The converter sends such a key through `indexed`, so that Paddle's own code can keep its result.
     return self._getitem_dygraph(key) if indexing.is_misread_safely(self, key) else indexing.read(self, key)
@@ -40,7 +43,8 @@ def _getitem(self: Tensor, key: Any) -> Tensor:
 def _setitem(self: Tensor, key: Any, value: Any) -> None:
     spare_saved_result(self)
     items = key if type(key) is tuple else (key,)
-    if type(value) in _NUMBERS and indexing.is_exact(value) and BASIC.issuperset(map(type, items)):
+    is_simple = type(value) in _NUMBERS and indexing.is_exact(value) and self.ndim <= indexing.HIGHEST_RANK
+    if is_simple and BASIC.issuperset(map(type, items)):
         self._setitem_dygraph(items, value)
     else:
         indexing.assign(self, _as_paddle_reads(key), value)
