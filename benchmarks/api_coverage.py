@@ -1,13 +1,16 @@
 """How many names convert, in all and of a list of names in use.
 
 NAMES has a line for each name, with tabs between: the name, how many projects use it, and `yes` if PaConvert has a
-rule for it. A name converts if it has a rule that is not a mark, or is a namespace. The tests hold each rule to a
-test on both frameworks; names that need a GPU are counted apart.
+rule for it. A name converts if it has a rule that is not a mark, is a namespace, or is an attribute that a converted name has.
+The tests hold each rule to a test on both frameworks; names that need a GPU are counted apart.
 """
 
 from __future__ import annotations
 
 import argparse
+import functools
+import importlib
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,7 +22,20 @@ RULES = builtin_rules()
 def standing(name: str) -> str:
     if rule := RULES.get(name):
         return "marked" if rule.unsupported else "need a GPU" if rule.gpu else "convert"
-    return "convert" if RULES.namespace(name) else "marked"
+    if RULES.namespace(name):
+        return "convert"
+    owner = RULES.get(name.rpartition(".")[0])
+    return (
+        "convert" if owner and not owner.unsupported and owner.name != "torch.Tensor" and is_reached(name) else "marked"
+    )
+
+
+def is_reached(name: str) -> bool:
+    """Whether the shims or Paddle have such an attribute, as `ReduceOp.SUM` or `float32.itemsize`."""
+    owner, _, attribute = name.rpartition(".")
+    root, *path = RULES.value(RULES.get(owner)).split(".")
+    module = importlib.import_module("torch2paddle.shims")
+    return hasattr(functools.reduce(getattr, path, module if root == "shims" else sys.modules[root]), attribute)
 
 
 def report(title: str, names: list[str], show: bool) -> None:

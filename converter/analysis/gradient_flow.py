@@ -9,7 +9,7 @@ from enum import IntEnum
 from ..rules.signature import literal_value
 from .inference import MAX_BINDINGS, MAX_DEPTH, Inference
 from .modules import LOCAL
-from .writes import is_written, uses_of
+from .writes import MAX_USES, is_written, uses_of
 
 
 class Gradient(IntEnum):
@@ -91,6 +91,8 @@ class GradientFlow:
         if value is None:
             return Gradient.POSSIBLE
         uses = uses_of(self.scopes, target) if isinstance(target, ast.Name) else []
+        if len(uses) > MAX_USES:
+            return Gradient.POSSIBLE
         if any(getattr(self.scopes.parent[use], "attr", "").startswith("requires_grad") for use in uses):
             return Gradient.SHOWN
         written = [self.scopes.statement(use) for use in uses if is_written(self.scopes, use)]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+import bisect
+import itertools
 from typing import NamedTuple
 
 from ..rules.signature import literal_value
 from .inference import Inference
 from .kinds import Sort
 from .modules import LOCAL
-from .writes import is_in_place_name, uses_of
+from .scopes import Scope, start_of
+from .writes import MAX_USES, is_in_place_name, uses_of
 
 _METHODS = """
     as_strided contiguous diagonal flatten moveaxis movedim narrow permute ravel reshape reshape_as select squeeze
@@ -20,7 +23,8 @@ VIEW_METHODS = frozenset(_METHODS.split())
 MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
 _RESHAPING = "as_strided detach resize resize_as set squeeze t transpose unsqueeze"
 _CHANGE_NO_ELEMENTS = frozenset(f"{name}_" for name in _RESHAPING.split())
-_LONGEST_CHAIN_OF_NAMES = 4
+_LARGEST_FAMILY = 8  # variables that are views of one another; keeps long files linear
+Variable = ast.Name | ast.arg
 
 
 class Write(NamedTuple):
@@ -36,6 +40,9 @@ def key_items(node: ast.Subscript) -> list[ast.expr]:
 class Views:
     def __init__(self, inference: Inference) -> None:
         self.inference, self.scopes, self.names = inference, inference.scopes, inference.names
+        self._writes: dict[Variable, list[Write]] = {}
+        self._uses: dict[Variable, list[ast.Name]] = {}
+        self._reads: dict[Variable, list[ast.Name]] = {}
 
     def base_of(self, step: ast.AST) -> ast.expr | None:
         """If the expression can be a view of a tensor, the expression of that tensor."""
@@ -91,16 +98,53 @@ class Views:
             targets = [part for target in targets for part in getattr(target, "elts", [])[place : place + 1]]
         return [target for target in targets if isinstance(target, ast.Name)]
 
-    def writes_through(self, variable: ast.Name, depth: int = 0) -> list[Write]:
+    def reads_of(self, variable: Variable, scope: Scope | None = None) -> list[ast.Name]:
+        """The uses of a variable, and of the variables that hold views of it. A parameter needs `scope`."""
+        if variable not in self._reads:
+            family, reads = [variable], dict[ast.Name, None]()
+            for member in family:
+                uses = [use for use in self.uses(member, scope if member is variable else None) if use not in reads]
+                reads.update(dict.fromkeys(uses))
+                views = (last for use in uses if (last := self.steps_from(use)[-1]) is not use)
+                holders = [other for view in views for other in self.variables_for(view) if other not in family]
+                family += holders[: _LARGEST_FAMILY - len(family)]
+            self._reads[variable] = list(reads)
+        return self._reads[variable]
+
+    def writes_through(self, variable: Variable, scope: Scope | None = None) -> list[Write]:
         """The writes to what a variable holds, and to views of it."""
-        found: list[Write | None] = []
-        for use in uses_of(self.scopes, variable):
-            last = self.steps_from(use)[-1]
-            found.append(self.write_to(last))
-            if last is not use and depth < _LONGEST_CHAIN_OF_NAMES:
-                others = (other for other in self.variables_for(last) if other is not variable)
-                found += (write for other in others for write in self.writes_through(other, depth + 1))
-        return [write for write in found if write]
+        if variable not in self._writes:
+            found = (self.write_to(self.steps_from(use)[-1]) for use in self.reads_of(variable, scope))
+            self._writes[variable] = [write for write in found if write]
+        return self._writes[variable]
+
+    def holders_of(self, use: ast.Name) -> list[Variable]:
+        """The bindings that reach a name, and those of the variables of which they are views."""
+        names, found = [use], list[Variable]()
+        for name in names:
+            for binding in self.scopes.reaching(name)[-_LARGEST_FAMILY:]:
+                if isinstance(node := binding.node, Variable) and node not in found and len(found) < _LARGEST_FAMILY:
+                    found.append(node)
+                    root = value = getattr(self.scopes.parent.get(node), "value", None)
+                    while root and (base := self.base_of(root)):
+                        root = base
+                    names += [root] if root is not value and isinstance(root, ast.Name) else []
+        return found
+
+    def uses(self, variable: Variable, scope: Scope | None) -> list[ast.Name]:
+        """Of a name that is used very often, only the uses that follow the binding, until another hides it."""
+        if variable not in self._uses:
+            uses = uses_of(self.scopes, variable, scope)
+            if len(uses) > MAX_USES:
+                first = bisect.bisect_left(uses, start_of(variable), key=start_of)
+                reached = (
+                    use if any(binding.node is variable for binding in self.scopes.reaching(use)) else None
+                    for use in uses[first : first + MAX_USES]
+                )
+                runs = (list(run) for is_reached, run in itertools.groupby(reached, bool) if is_reached)
+                uses = list(filter(None, next(runs, [])))
+            self._uses[variable] = uses
+        return self._uses[variable]
 
     def _assignment(self, target: ast.Subscript) -> Write | None:
         owner = self.scopes.parent[target]
@@ -111,7 +155,7 @@ class Views:
             return Write(target, [value or target.value], False)
         if self.inference.kind(value).sort in (Sort.TEXT, Sort.NONE, Sort.SEQUENCE, Sort.OBJECT):
             return None
-        return Write(target, [value], isinstance(target.slice, ast.Tuple))
+        return Write(target, [value], isinstance(target.slice, ast.Tuple | ast.Compare))
 
     def _changes_elements(self, method: str) -> bool:
         return is_in_place_name(method) and method not in _CHANGE_NO_ELEMENTS and bool(self.names.rules.member(method))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .scopes import Scopes
+from .scopes import Scope, Scopes
 
 MAX_USES = 200
 
@@ -29,12 +29,13 @@ def is_written(scopes: Scopes, use: ast.expr) -> bool:
     return isinstance(parent, ast.Attribute) and is_in_place_name(parent.attr)
 
 
-def uses_of(scopes: Scopes, target: ast.Name) -> list[ast.Name]:
-    """The reads and augmented assignments that one assignment of a variable can reach."""
-    scope = scopes.scope[target]
-    nearby = [use for use in scopes.uses_within(target.id, scope) if scope in scopes.scope[use].outward()]
-    if len(nearby) > MAX_USES:
+def uses_of(scopes: Scopes, target: ast.Name | ast.arg, scope: Scope | None = None) -> list[ast.Name]:
+    """The reads and augmented assignments that one assignment of a variable can reach. A parameter needs `scope`."""
+    name = target.id if isinstance(target, ast.Name) else target.arg
+    scope = scope or scopes.scope[target]
+    if len(nearby := scopes.uses_within(name, scope)) > MAX_USES:
         return nearby
+    nearby = [use for use in nearby if scope in scopes.scope[use].outward()]
     return [use for use in nearby if any(binding.node is target for binding in scopes.reaching(use))]
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from ..analysis.aliasing import Aliasing
 from ..analysis.inference import Inference
 from ..analysis.names import Names, Reference
+from ..analysis.views import Views
 from ..report.codes import Code
 from ..rules.model import Rule
 from .fragments import Operand, parse_template
@@ -29,6 +30,10 @@ class Context:
         self.naming = Naming(names)
         self.text = Text(self.scopes)
         self.ledger = Ledger(self.text, path)
+
+    @cached_property
+    def views(self) -> Views:
+        return Views(self.inference)
 
     @cached_property
     def names_narrow_integers(self) -> bool:

@@ -137,10 +137,10 @@ class ImportRewriter:
     def _bindings(self, statement: Import) -> list[str]:
         """The statements that take the place of an import, but for `import paddle` and the shims."""
         if self._has_fallback(statement):
-            aliases = [self.naming.aliases[node] for node in statement.names]
-            for alias in aliases:
-                self.context.mark_unsupported(alias.path, self.context.rules.get(alias.path), statement)
-            return [f'raise ModuleNotFoundError("{aliases[0].path} was not converted")']
+            paths = [self.naming.aliases[node].path for node in statement.names]
+            for path in paths:
+                self.context.mark_unsupported(path, self.context.rules.get(path), statement)
+            return [f'raise ModuleNotFoundError("{paths[0]} was not converted")']
         lines: list[str] = []
         by_module: defaultdict[str, list[str]] = defaultdict(list)
         is_from = isinstance(statement, ast.ImportFrom)

@@ -127,6 +127,11 @@ NAMED_VIEWS = """
     u, n = a[:, 0], 1; u.mul_(w); a[n, 2] = 1
     v = a.view(-1); v[:3] = w
     v = a[1:, :]; u = v[0]; u.mul_(w)
+    v = a[:, 0]; a.mul_(w); a = a + v
+    v = a.view(-1); a[0] = w; a = v * 2
+    v = a[1:, :]; u = v.t(); a += w; a = u * 2
+    v, u = a.t(), a[:, 1]; u.copy_(w); a = v * 2
+    v = a[:, 1]; F.relu(a, inplace=True); a = v * w
 """
 BASES = ("floats(3, 3)", "floats(3, 3) / floats(3, low=1)", "floats(3, 3).cumsum(0)", "floats(3, 3, grad=False)")
 

@@ -61,6 +61,10 @@ OPERATORS = {
     "iterable": "from collections.abc import Iterable\nx = floats(2, 3)\nisinstance(x, Iterable), reversed(x)",
     "zero in a reshape": "x = floats(2, 0, 3)\nx.reshape(0, 3), x.view(0, 6), x.reshape(3, 0), torch.reshape(x, (0,))",
     "contiguous copies": "x = floats(3, 3) * 1\nw = x.t().contiguous()\nw[0] += 1\nx, w",
+    "a write to a pooled tensor": "y = F.avg_pool1d(floats(2, 4), 2)\ny[0] = 5\ny",
+    "reshaping a detached tensor": "x = floats(2, 3)\ny, z = x.detach(), x.detach()\ny.unsqueeze_(0)\nz.t_()\nx, y, z",
+    "a write after a selection": "x = floats(3, 4) * 1\ny = x.topk(2), x.sort(), x.max(1)\nx[x < 0] = 0\nx, y",
+    "a write to a normalized tensor": "y = nn.GroupNorm(1, 3)(floats(2, 3, 4))\ny[0] = 5\ny",
     "seven dimensions": """
         x = floats(2, 3, 2, 1, 2, 2, 3) * 1
         x[:, 0] = 1

@@ -87,3 +87,8 @@ def test_gradient_through_a_named_view_is_marked(code):
 )
 def test_nothing_else_is_marked(code):
     assert conversion(code)[1] == []
+
+
+def test_a_long_chain_of_views_converts():
+    code, marks = conversion("x = x[1:, :]\nx[0, 0] = w\n" * 300 + "return x")
+    assert (code.count("x[0, 0] = w"), marks) == (300, [])

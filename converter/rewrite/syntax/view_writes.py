@@ -6,8 +6,9 @@ import ast
 
 from ...analysis.gradient_flow import Gradient, GradientFlow
 from ...analysis.kinds import Sort
-from ...analysis.scopes import end_of, start_of
+from ...analysis.scopes import Position, end_of, start_of
 from ...analysis.views import MAY_COPY, VIEW_METHODS, Views, Write, key_items
+from ...analysis.writes import MAX_USES
 from ...report.codes import Code
 from ..context import Context
 from ..registry import rewrites
@@ -21,20 +22,21 @@ def rewrite_view(context: Context, node: ast.Subscript | ast.Attribute) -> None:
     """Runs on the first step of a chain of views, before the steps move the text of their base."""
     if isinstance(node, ast.Attribute) and node.attr not in VIEW_METHODS and node.attr not in ("T", "mT"):
         return
-    views = Views(context.inference)
+    views = context.views
     step = context.scopes.parent[node] if getattr(node, "attr", "") in VIEW_METHODS else node
     base = views.base_of(step)
     if base is not node.value or views.base_of(base) or not isinstance(step, ast.expr):
         return
     steps = views.steps_from(step)
-    if _judge(context, views, base, steps, can_link=True) and not _merge_subscripts(context, base, steps):
+    is_written = _judge(context, views, base, steps, can_link=True)
+    if (is_written and not _merge_subscripts(context, base, steps)) or _outlives_write(context, views, base, steps):
         _link(context, base, len(steps))
 
 
 @rewrites(ast.Call)
 def mark_view_by_function(context: Context, node: ast.Call) -> None:
     if getattr(node.func, "attr", None) in VIEW_METHODS or getattr(node.func, "id", None) in VIEW_METHODS:
-        views = Views(context.inference)
+        views = context.views
         if base := views.base_of_function(node):
             _judge(context, views, base, views.steps_from(node), can_link=False)
 
@@ -59,6 +61,37 @@ def _judge(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]
     return is_needed
 
 
+def _outlives_write(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> bool:
+    """Whether a variable holds the view while a write that can carry a gradient changes the base."""
+    if not isinstance(base, ast.Name) or not (variables := views.variables_for(steps[-1])):
+        return False
+    scopes, flow = context.scopes, GradientFlow(context.inference)
+    names = views.holders_of(base)
+    writes = [
+        write
+        for name in names
+        for write in views.writes_through(name, scopes.scope[base])
+        if start_of(write.node) > end_of(base)
+    ]
+    own = {write.node for name in variables for write in views.writes_through(name)} if writes else set()
+    if not (writes := [write for write in writes if write.node not in own]):
+        return False
+    last_read = max((start_of(use) for name in variables for use in views.reads_of(name)), default=(0, 0))
+    return any(
+        end_of(scopes.statement(write.node)) <= last_read
+        and (write.shows_tensor or _shows_tensor(context, base, steps))
+        and flow.is_recorded(write.node)
+        and flow.of(base, *write.values) is not Gradient.NONE
+        for write in writes
+    )
+
+
+def _shows_tensor(context: Context, base: ast.expr, steps: list[ast.expr]) -> bool:
+    return context.inference.kind(base).is_tensor or any(
+        not isinstance(step, ast.Subscript) or isinstance(step.slice, ast.Tuple) for step in steps
+    )
+
+
 def _is_certainly_a_view(context: Context, step: ast.expr) -> bool:
     if isinstance(step, ast.Subscript):
         return all(context.inference.kind(item).is_python for item in key_items(step))
@@ -68,10 +101,18 @@ def _is_certainly_a_view(context: Context, step: ast.expr) -> bool:
 def _named_writes(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> list[Write]:
     variables = views.variables_for(steps[-1])
     writes = [write for variable in variables for write in views.writes_through(variable)]
-    shows_tensor = context.inference.kind(base).is_tensor or any(
-        not isinstance(step, ast.Subscript) or isinstance(step.slice, ast.Tuple) for step in steps
-    )
-    return [w for w in writes if (shows_tensor or w.shows_tensor) and _is_seen(context, views, base, w.node)]
+    shows_tensor = _shows_tensor(context, base, steps)
+    writes = [write for write in writes if shows_tensor or write.shows_tensor]
+    last = max(_reads_of_other_views(context, views, base, variables) if writes else [], default=(0, 0))
+    return [write for write in writes if last > end_of(write.node) or _is_seen(context, views, base, write.node)]
+
+
+def _reads_of_other_views(context: Context, views: Views, base: ast.expr, own: list[ast.Name]) -> list[Position]:
+    if not isinstance(base, ast.Name):
+        return []
+    reads = {use for name in views.holders_of(base) for use in views.reads_of(name, context.scopes.scope[base])}
+    reads -= {use for name in own for use in views.reads_of(name)}
+    return [start_of(use) for use in reads if use.id != base.id]
 
 
 def _is_seen(context: Context, views: Views, base: ast.expr, write: ast.expr) -> bool:
@@ -85,12 +126,16 @@ def _is_seen(context: Context, views: Views, base: ast.expr, write: ast.expr) ->
         return True
     loop = scopes.enclosing_loop(write, scopes.scope[write], max((b.at for b in bindings), default=(0, 0)))
     since = start_of(loop) if loop else end_of(scopes.statement(write))
+    holders = {scopes.scope.get(binding.node, scopes.scope[base]) for binding in bindings} or {scopes.module}
+    later = [use for scope in holders for use in scopes.uses_within(base.id, scope)[: MAX_USES + 1]]
+    if len(later) > MAX_USES:  # too many to look through
+        return True
     return any(
         start_of(use) >= since
         and use is not base
         and getattr(scopes.parent[use], "attr", "") not in ("shape", "size", "dtype", "device")
         and not bindings.isdisjoint(scopes.reaching(use))
-        for use in scopes.loads[base.id]
+        for use in later
     )
 
 

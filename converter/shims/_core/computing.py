@@ -15,6 +15,7 @@ from .adapting import renamed, with_out
 from .dtypes import COMPLEX, WIDER, DType, cast, category, default_dtype, result_type
 from .patching import original
 from .tensors import TENSOR_TYPES, axis_of, is_tensor, is_tracked
+from .writing import spared
 
 Function = Callable[..., Any]
 _NUMBERS = (int, float, complex, np.number, np.bool_)
@@ -121,7 +122,7 @@ def gathered(input: Tensor, indices: Tensor, axis: int) -> Tensor:
     if 0 in indices.shape:
         return input.reshape([-1])[:0].reshape(indices.shape)
     wide = cast(input, WIDER.get(input.dtype, input.dtype))
-    return cast(own.take_along_axis(wide, indices, axis, broadcast=False), input.dtype)
+    return cast(own.take_along_axis(spared(wide), indices, axis, broadcast=False), input.dtype)
 
 
 def require_elements(name: str, input: Tensor, axes: Sequence[int]) -> None:

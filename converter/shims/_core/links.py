@@ -1,7 +1,8 @@
-"""Passing a write on: from a view to its base, and in a static graph from a value to the variables that hold it."""
+"""Passing a write on: between a view and its base, and in a static graph from a value to the variables that hold it."""
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 
 import paddle
@@ -31,10 +32,25 @@ def link(view: Tensor, store: Store) -> Tensor:
     return view
 
 
-def write_back(view: Tensor) -> None:
+def follow(view: Tensor, base: Tensor, view_of: Callable[[Tensor], Tensor]) -> None:
+    """Have an eager view taken afresh after each write to its base, so that its history includes the write."""
+    living = [entry for entry in getattr(base, "_views", ()) if entry[0]() is not None]
+    base._views = [*living, (weakref.ref(view), view_of)]
+
+
+def write_back(tensor: Tensor) -> None:
     """To be called after a write to an eager tensor."""
-    if (store := getattr(view, "_store", None)) and is_tracked(view):
-        store(view)
+    if (store := getattr(tensor, "_store", None)) and is_tracked(tensor):
+        store(tensor)
+    elif hasattr(tensor, "_views") and is_tracked(tensor):
+        _renew_views(tensor)
+
+
+def _renew_views(base: Tensor) -> None:
+    for reference, view_of in getattr(base, "_views", ()):
+        if (view := reference()) is not None and (fresh := view_of(base)).shape == view.shape:
+            view.reconstruct_from_(fresh)
+            _renew_views(view)
 
 
 def succeed(old: Tensor, new: Tensor, changes_elements: bool = True) -> Tensor:

@@ -47,7 +47,8 @@ VIEW_NODES = frozenset(f"{name}GradNode" for name in _VIEWS)
 _FORGETFUL_NODES = frozenset(f"{name}GradNode" for name in _FORGETFUL)
 # Paddle's backward of these reads their result, and raises once that has changed. torch's does not read it.
 _READ_THEIR_RESULT = frozenset(
-    f"{name}GradNode" for name in ("Divide", "Pool2d", "Pool3d", "Silu", "Relu6", "Elu", "PutAlongAxis", "Cumsum")
+    f"{name}GradNode"
+    for name in ("Divide", "Pool2d", "Pool3d", "Silu", "Relu6", "Elu", "PutAlongAxis", "Cumsum", "GroupNorm", "Lerp")
 )
 # Paddle saves these operands, but as the operation is linear in each, does not read one for its own gradient.
 _LINEAR_OPERANDS = {
@@ -115,7 +116,7 @@ def rebind(target: Tensor, value: Tensor) -> Tensor:
 
 def spare_saved_result(tensor: Tensor) -> None:
     """Before Paddle itself writes to a tensor, move it to a copy if its own backward needs the present elements."""
-    if not tensor.stop_gradient and (node := tensor.grad_fn) is not None and node.name() in _READ_THEIR_RESULT:
+    if not tensor.stop_gradient and _producer(tensor) in _READ_THEIR_RESULT:
         with paddle.enable_grad():
             rebind(tensor, tensor.clone())
 
@@ -152,6 +153,15 @@ def unversioned(tensor: Tensor) -> Tensor:
     return alias
 
 
+def spared(tensor: Tensor) -> Tensor:
+    """For an operator that saves its input but never reads it again: an alias that later writes do not outdate."""
+    if not (is_eager(tensor) and is_tracked(tensor)) or tensor.is_leaf or not tensor.is_contiguous():
+        return tensor
+    alias = tensor.view(tensor.shape) if 0 not in tensor.shape and tensor.ndim else tensor.clone()
+    alias.data = unversioned(alias)
+    return alias
+
+
 def _copy_elements(source: Tensor, memory: Tensor) -> None:
     if 0 not in memory.shape:
         source = source.detach()
@@ -161,12 +171,15 @@ def _copy_elements(source: Tensor, memory: Tensor) -> None:
 
 def _can_overwrite(tensor: Tensor) -> bool:
     """Whether the operator that allocated this memory can run backward without it."""
-    if tensor.stop_gradient:
-        return True
+    return tensor.stop_gradient or _producer(tensor) in _FORGETFUL_NODES
+
+
+def _producer(tensor: Tensor) -> str | None:
+    """The name of the node of the operator that allocated this memory."""
     node = tensor.grad_fn
     while node is not None and node.name() in VIEW_NODES:
         node = node.next_functions[0]
-    return node is not None and node.name() in _FORGETFUL_NODES
+    return None if node is None else node.name()
 
 
 def _is_exposed(tensor: Tensor) -> bool:

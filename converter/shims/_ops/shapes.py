@@ -28,6 +28,8 @@ __all__ = [
     "select",
     "squeeze",
     "squeeze_",
+    "t_",
+    "unsqueeze_",
     "tile",
     "transpose_",
     "unfold",
@@ -102,6 +104,16 @@ def squeeze(input: Tensor, *dims: Any, dim: Any = None) -> Tensor:
 @or_own_method
 def squeeze_(self: Tensor, *dims: Any, **named: Any) -> Tensor:
     return become(self, squeeze(self, *dims, **named))
+
+
+@or_own_method
+def unsqueeze_(self: Tensor, *args: Any, **named: Any) -> Tensor:
+    return become(self, unsqueeze(self, *args, **named))
+
+
+@or_own_method
+def t_(self: Tensor) -> Tensor:
+    return become(self, self.t())
 
 
 @with_numpy_names

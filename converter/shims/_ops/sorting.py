@@ -11,6 +11,7 @@ from paddle import Tensor
 from .._core.computing import choose, gathered, operands, operator, own, same, with_gradient_of
 from .._core.dtypes import cast, category, widened
 from .._core.tensors import axis_of
+from .._core.writing import spared
 from .extremes import ValuesAndIndices, picked
 
 __all__ = ["argsort", "bucketize", "msort", "searchsorted", "sort", "topk", "unique", "unique_consecutive"]
@@ -44,7 +45,7 @@ def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: boo
     if input.ndim == 0 or k == 0 or 0 in input.shape:
         shape = [k if other == axis else length for other, length in enumerate(input.shape)]
         return picked(input, paddle.zeros(shape, paddle.int64), axis)
-    values, indices = own.topk(widened(input), k, axis, bool(largest), bool(sorted))
+    values, indices = own.topk(spared(widened(input)), k, axis, bool(largest), bool(sorted))
     return ValuesAndIndices(cast(values, input.dtype), indices.detach())
 
 

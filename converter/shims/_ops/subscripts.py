@@ -16,7 +16,7 @@ from paddle.jit.marker import force_dynamic
 from paddle.jit.sot.psdb import fallback as run_eagerly
 
 from .._core import indexing
-from .._core.links import latest, link
+from .._core.links import follow, latest, link
 from .._core.tensors import is_eager, is_tensor
 from .._core.writing import spare_saved_result, unversioned, write
 from . import shapes
@@ -74,8 +74,9 @@ class _Viewing:
             return self._onward(base[key])  # in a static graph every subscript is linked
         key = indexing.normalized(indexing.as_key(key))
         view = base[key]
-        is_view = indexing.is_view(key) and view is not base
-        return self._onward(link(view, functools.partial(_store_at, base, key)) if is_view else view)
+        if indexing.is_view(key) and view is not base:
+            follow(link(view, functools.partial(_store_at, base, key)), base, operator.itemgetter(key))
+        return self._onward(view)
 
     def __getattr__(self, name: str) -> Any:
         if name in ("T", "mT"):
@@ -96,7 +97,11 @@ class _Viewing:
         view = view_of(base)
         if not is_tensor(base) or (name in _MAY_COPY and is_eager(base) and not view._is_shared_buffer_with(base)):
             return self._onward(view)
-        return self._onward(view if view is base else link(view, functools.partial(_store_by_position, base, view_of)))
+        if view is not base:
+            link(view, functools.partial(_store_by_position, base, view_of))
+            if is_eager(base):
+                follow(view, base, view_of)
+        return self._onward(view)
 
 
 def _store_at(base: Tensor, key: indexing.Key, part: Tensor) -> None:

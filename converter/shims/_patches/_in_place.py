@@ -12,8 +12,8 @@ from .._core.patching import Function, guard, rescue
 from .._core.writing import spare_saved_result
 
 
-def rescue_in_place(name: str, fallback: Function, changes_elements: bool = True) -> None:
-    """As `rescue`, for a method that changes the elements of its receiver, or else its shape."""
+def rescue_in_place(name: str, fallback: Function) -> None:
+    """As `rescue`, for a method that changes the elements of its receiver."""
 
     def wrap(own: Function) -> Function:
         def change(self: Tensor, *args: Any, **kwargs: Any) -> Any:
@@ -26,8 +26,7 @@ def rescue_in_place(name: str, fallback: Function, changes_elements: bool = True
                 result = None
             if result is None:
                 return fallback(self, *args, **kwargs)
-            if changes_elements:
-                write_back(self)
+            write_back(self)
             return result
 
         return change

@@ -12,8 +12,6 @@ from paddle import Tensor
 from .._core.adapting import renamed
 from .._core.patching import add, guard, rescue
 from .._ops import joining, shapes
-from .._ops.conversions import become
-from ._in_place import rescue_in_place
 from ._sizes import rescue_sized
 
 _TORCH_KEYWORDS = {"x": "input", "axis": "dim", "start_axis": "start_dim", "stop_axis": "end_dim"}
@@ -65,10 +63,6 @@ def _swapaxes(self: Tensor, axis0: int, axis1: int) -> Tensor:
     return shapes.transpose(self, axis0, axis1)
 
 
-def _unsqueeze_(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    return become(self, shapes.unsqueeze(self, *args, **kwargs))
-
-
 guard("view", _view, [Tensor])
 rescue("view", shapes.view, [paddle.pir.Value])
 rescue("view_as", _reshape_as)
@@ -79,8 +73,6 @@ rescue("expand_as", lambda self, other: shapes.expand(self, _shape_of(other)))
 rescue("repeat", shapes.repeat)
 rescue_sized("swapaxes", _swapaxes, 1, [Tensor])
 rescue_sized("swapdims", shapes.transpose, 1, [Tensor])
-rescue_in_place("t_", lambda self: become(self, self.t()), changes_elements=False)
-rescue_in_place("unsqueeze_", _unsqueeze_, changes_elements=False)
 add("reshape_as", _reshape_as)
 add("swapaxes_", lambda self, axis0, axis1: shapes.transpose_(self, axis0, axis1))
 add("swapdims_", shapes.transpose_)
