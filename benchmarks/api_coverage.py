@@ -1,8 +1,8 @@
 """How many names convert, in all and of a list of names in use.
 
 NAMES has a line for each name, with tabs between: the name, how many projects use it, and `yes` if PaConvert has a
-rule for it. A name converts if it has a rule that is not a mark, is a namespace, or is an attribute that a converted name has.
-The tests hold each rule to a test on both frameworks; names that need a GPU are counted apart.
+rule for it. A name converts if it has a rule that is not a mark, is a namespace, or is an attribute that a converted
+name has. The tests hold each rule to a test on both frameworks; names that need a GPU are counted apart.
 """
 
 from __future__ import annotations
