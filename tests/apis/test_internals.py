@@ -57,6 +57,30 @@ test_api = table(
     case("torch.nn.Module.get_extra_state", EXTRA_STATE),
     case("torch.nn.Module.set_extra_state", EXTRA_STATE),
     case("torch.Tensor.__rdiv__", "(ints(3) + 1).__rdiv__(ints(3))"),
+    case(
+        "torch.utils.hooks.RemovableHandle",
+        """
+        from collections import OrderedDict
+        from torch.utils.hooks import RemovableHandle
+        hooks = OrderedDict()
+        handles = RemovableHandle(hooks), nn.ReLU().register_forward_hook(print), floats(1).register_hook(print)
+        hooks[handles[0].id] = print
+        handles[0].remove()
+        len(hooks), [isinstance(handle, RemovableHandle) for handle in (*handles, 1)]
+        """,
+    ),
+    case("torch.types.Number", "[isinstance(value, torch.types.Number) for value in (1, 1.5, ints(1))]"),
+    case("torch.types.Device", "[isinstance(value, torch.types.Device) for value in (None, ints(1).device, 1.5)]"),
+    case("torch.types._size", "import typing\nlist[int] in typing.get_args(torch.types._size)"),
+    case("torch.types._dtype", "isinstance(ints(1).dtype, torch.types._dtype)"),
+    case("torch.get_autocast_cpu_dtype", "torch.get_autocast_cpu_dtype()"),
+    case("torch.accelerator.device_index", "with torch.accelerator.device_index(None):\n    x = floats(1)\nx"),
+    case(
+        "torch.distributed.get_default_backend_for_device",
+        "[torch.distributed.get_default_backend_for_device(kind) for kind in (torch.device('cpu'), 'cuda')]",
+    ),
+    case("torch.jit.script", "scripted = torch.jit.script(nn.ReLU())\nscripted.save('a.pt')", expect_mark="T101"),
+    case("torch.jit.trace", "torch.jit.trace(nn.ReLU(), floats(1)).graph", expect_mark="T101"),
     case("torch.sym_int", "torch.sym_int(2.5)"),
     case("torch.sym_float", "torch.sym_float(2)"),
     case("torch.int32", "torch.torch.int32, torch.sparse.torch.eye(2), F.torch.ones(1)"),

@@ -22,6 +22,7 @@ __all__ = [
     "_get_default_group",
     "destroy_process_group",
     "get_backend",
+    "get_default_backend_for_device",
     "get_global_rank",
     "get_group_rank",
     "get_node_local_rank",
@@ -131,6 +132,13 @@ def is_mpi_available() -> bool:
 
 def is_backend_available(backend: str) -> bool:
     return {"gloo": is_gloo_available(), "nccl": is_nccl_available()}.get(backend.lower(), False)
+
+
+def get_default_backend_for_device(device: Any) -> str:
+    kind = str(device).partition(":")[0]
+    if kind not in ("cpu", "cuda", "gpu"):
+        raise ValueError(f"there is no default backend for the device {device}")
+    return Backend.GLOO if kind == "cpu" else Backend.NCCL
 
 
 def is_initialized() -> bool:
