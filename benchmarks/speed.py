@@ -72,7 +72,8 @@ def measure(command: Command, output: Path) -> Cost:
     shutil.rmtree(output, ignore_errors=True)
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
-        process = subprocess.Popen([*command, "-o", output], cwd=output.parent, stdout=log, stderr=log)
+        cached = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # as after any installation
+        process = subprocess.Popen([*command, "-o", output], cwd=output.parent, env=cached, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         wall, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
         log.seek(0)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property
 
 from ..rules.model import TENSOR as TENSOR_CLASS
@@ -96,7 +95,7 @@ class Inference:
         if isinstance(node, ast.Subscript):
             whole, index = self.kind(node.value), literal_value(node.slice)
             if isinstance(node.slice, ast.Slice) and whole.sort is Sort.SEQUENCE:
-                return replace(whole, items=None)
+                return whole._replace(items=None)
             return whole.element(index if isinstance(index, int) else None)
         if isinstance(node, ast.Tuple):
             has_star = any(isinstance(item, ast.Starred) for item in node.elts)
@@ -121,6 +120,9 @@ class Inference:
 
     def _joined(self, targets: list[ast.AST]) -> Kind:
         """The kind of a variable, from every place that assigns it."""
+        if len(targets) == 1 and not isinstance(self.scopes.parent[targets[0]], ast.AugAssign):  # the usual case
+            kind = self._bound(targets[0])
+            return UNKNOWN if kind is NONE else kind.shared()
         updates = [owner for target in targets if isinstance(owner := self.scopes.parent[target], ast.AugAssign)]
         kind = join(self._bound(t) for t in targets if not isinstance(self.scopes.parent[t], ast.AugAssign))
         for update in updates:
@@ -184,9 +186,7 @@ class Inference:
     def _attribute_stores(self) -> dict[tuple[ast.ClassDef | None, str], list[ast.AST]]:
         """The places that assign each attribute; under None, those whose object is not a `self`."""
         stores: defaultdict[tuple[ast.ClassDef | None, str], list[ast.AST]] = defaultdict(list)
-        for node in self.scopes.nodes:
-            if not isinstance(node, ast.Attribute):
-                continue
+        for node in [node for node in self.scopes.nodes if type(node) is ast.Attribute]:
             call = self.scopes.parent[node]
             if isinstance(node.ctx, ast.Store):
                 stores[self._class_behind(node.value), node.attr].append(node)
@@ -245,7 +245,7 @@ class Inference:
         if rule := self.rules.get(path):
             result = self._result(rule)
             if any(keyword.arg in ("out", "inplace", None) for keyword in node.keywords):
-                return replace(result, fresh=False, call=result.call and result.call.shared())
+                return result._replace(fresh=False, call=result.call and result.call.shared())
             return result
         if path.partition(".")[0] in known.DATA_MODULES:
             return DATA
@@ -256,7 +256,7 @@ class Inference:
             return kind if kind.is_number else UNKNOWN
         if path in known.SAME_ITEMS and node.args:
             items = self.kind(node.args[0]).element()
-            return replace(known.CALLS.get(path, OBJECT), item=items if items.is_tensor or items.items else None)
+            return known.CALLS.get(path, OBJECT)._replace(item=items if items.is_tensor or items.items else None)
         if path in ("builtins.enumerate", "builtins.zip") and node.args:
             columns = [self.kind(argument).element() for argument in node.args]
             if not any(isinstance(argument, ast.Starred) for argument in node.args):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 
 class Sort(Enum):
@@ -21,8 +21,10 @@ class Sort(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python
 
 
-@dataclass(frozen=True)
-class Kind:
+_TENSOR, _MAY_BE_TENSOR = Sort.TENSOR, (Sort.UNKNOWN, Sort.TENSOR)  # members are slow to look up
+
+
+class Kind(NamedTuple):
     sort: Sort
     fresh: bool = False  # if it is a tensor, it was just allocated and nothing else refers to it
     item: Kind | None = None  # what iterating or indexing gives
@@ -31,12 +33,12 @@ class Kind:
 
     @property
     def is_tensor(self) -> bool:
-        return self.sort is Sort.TENSOR
+        return self.sort is _TENSOR
 
     @property
     def is_python(self) -> bool:
         """Certainly not a tensor."""
-        return self.sort not in (Sort.UNKNOWN, Sort.TENSOR)
+        return self.sort not in _MAY_BE_TENSOR
 
     @property
     def is_number(self) -> bool:
@@ -89,7 +91,7 @@ def join(kinds: Iterable[Kind]) -> Kind:
     None is left out: code that uses a value which may be None has ruled that out, or fails on torch too.
     """
     kinds = list(kinds)
-    if len(kinds) == 1:  # the usual case, and hashing a kind is slow
+    if len(kinds) == 1:  # the usual case
         return UNKNOWN if kinds[0].sort is Sort.NONE else kinds[0]
     distinct = set(kinds) - {NONE}
     if len(distinct) <= 1:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import ast
 import builtins
-from dataclasses import dataclass
+from bisect import bisect_left
 from pathlib import PurePath
+from typing import NamedTuple
 
 from ..rules.model import TENSOR, Rule
 from .modules import LOCAL, Modules, bound_by
-from .scopes import Binding, Scopes, start_of
+from .scopes import START, Binding, Scopes, start_of
 
 Import = ast.Import | ast.ImportFrom
+_MANY_BINDINGS = 4
 _ALWAYS_BOUND = frozenset({*dir(builtins), "__file__", "__path__", "__class__", "__builtins__", "display"})
 
 
-@dataclass(frozen=True, eq=False)
-class Reference:
+class Reference(NamedTuple):
     """A use of torch by name. With neither a rule nor a namespace, it has no conversion."""
 
     node: ast.expr  # the part of the attribute chain that names the API
@@ -26,8 +27,7 @@ class Reference:
     aliases: tuple[ast.alias, ...]  # the imports that the first name of the chain comes from
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     """The paths that a name can have at one use."""
 
     paths: frozenset[str]
@@ -50,8 +50,10 @@ class Names:
             for statement in scopes.imports
             for alias in statement.names
         }
-        self._stars = [alias for alias in self.imported if alias.name == "*"]
+        self._stars = sorted((alias for alias in self.imported if alias.name == "*"), key=start_of)
+        self._at_top = {binding for group in scopes.module.bindings.values() for binding in group if self._stars}
         self._meanings: dict[ast.Name, Meaning] = {}
+        self._shared_meanings: dict[tuple[Binding, Binding, int], Meaning] = {}
         self._references: dict[ast.Name, Reference | None] = {}
         self._can_lead_outside: dict[str, bool] = {}
         self._can_be_torch: dict[str, bool] = {}
@@ -62,7 +64,9 @@ class Names:
         while isinstance(node, ast.Attribute):
             attributes.append(node.attr)
             node = node.value
-        path = self.meaning(node).path if isinstance(node, ast.Name) else LOCAL
+        if not isinstance(node, ast.Name) or not self._may_lead_outside(node.id):
+            return LOCAL
+        path = self.meaning(node).path
         for attribute in reversed(attributes) if path != LOCAL else ():
             path = self.modules.attribute(path, attribute)
         return path
@@ -120,7 +124,7 @@ class Names:
         if isinstance(binding.node, ast.alias):
             path = self.imported[binding.node]
             return path[0] == "@" or path.partition(".")[0] in self.rules.top_names
-        return isinstance(self._assigned(binding), ast.Name | ast.Attribute) and self._may_lead_outside(binding.name)
+        return isinstance(self._assigned(binding), (ast.Name, ast.Attribute)) and self._may_lead_outside(binding.name)
 
     def _is_called(self, node: ast.expr) -> bool:
         return getattr(self.scopes.parent[node], "func", None) is node
@@ -154,6 +158,15 @@ class Names:
 
     def _meaning(self, name: ast.Name) -> Meaning:
         bindings = self.scopes.reaching(name)
+        if len(bindings) < _MANY_BINDINGS or self.scopes.scope[name] is self.scopes.module:
+            return self._meaning_by(name, bindings)
+        # Every function sees all bindings of a global name, so they share the answer.
+        key = (bindings[0], bindings[-1], len(bindings))
+        if key not in self._shared_meanings:
+            self._shared_meanings[key] = self._meaning_by(name, bindings)
+        return self._shared_meanings[key]
+
+    def _meaning_by(self, name: ast.Name, bindings: list[Binding]) -> Meaning:
         if starred := self._from_stars(name, bindings):
             return starred
         if not bindings:
@@ -176,13 +189,12 @@ class Names:
     def _from_stars(self, name: ast.Name, bindings: list[Binding]) -> Meaning | None:
         if not self._stars:
             return None
-        at_top = self.scopes.module.bindings.get(name.id, [])
-        if any(binding not in at_top for binding in bindings):
+        if not self._at_top.issuperset(bindings):
             return None
-        for star in reversed(self._stars):
-            is_later = self.scopes.scope[name] is self.scopes.module and start_of(name) < start_of(star)
-            if is_later or any(binding.at > start_of(star) for binding in bindings):
-                continue
+        is_at_top = self.scopes.scope[name] is self.scopes.module
+        first = bisect_left(self._stars, max((binding.at for binding in bindings), default=START), key=start_of)
+        last = bisect_left(self._stars, start_of(name), key=start_of) if is_at_top else None
+        for star in reversed(self._stars[first:last]):
             path = self.modules.from_star(self.imported[star], name.id)
             # torch's `__all__` lists leave out its sub-modules, so those replace no earlier binding.
             if path and not (bindings and self.rules.covers(self.imported[star]) and self.rules.namespace(path)):

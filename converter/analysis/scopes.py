@@ -23,9 +23,11 @@ LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NO_CHILDREN = frozenset({"ctx", "op", "ops", "id", "attr", "kind", "type_comment", "arg", "name", "conversion"})
 # Common nodes that bind nothing themselves and open no scope. The walk takes a short cut for them.
 _PLAIN = frozenset(
-    {ast.Call, ast.keyword, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.BinOp, ast.UnaryOp, ast.Compare}
-    | {ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, ast.For, ast.alias}
+    {ast.Call, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.BinOp, ast.UnaryOp, ast.Compare}
+    | {ast.Assign, ast.AugAssign, ast.Return, ast.If, ast.For, ast.alias}
 )
+_WRAPPERS = frozenset({ast.Attribute, ast.keyword, ast.Expr})  # and these have one child, their `value`
+_RUN_LATER = (*FUNCTIONS, ast.GeneratorExp)
 _TAKES_EFFECT = attrgetter("at")
 
 
@@ -114,6 +116,10 @@ class Scopes:
     def unskipped_nodes(self) -> list[ast.AST]:
         return [node for node in self.nodes if not self.is_skipped(node)] if self._skipped_lines else self.nodes
 
+    def skipped_loads(self) -> list[ast.Name]:
+        loads = self.loads.values() if self._skipped_lines else ()
+        return [use for uses in loads for use in uses if self.is_skipped(use)]
+
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
         """The list of statements that a statement stands in."""
         blocks = (getattr(self.parent[statement], name, None) for name in ("finalbody", "orelse", "body"))
@@ -139,10 +145,13 @@ class Scopes:
 
     def reaching(self, name: ast.Name) -> list[Binding]:
         """The bindings whose value a use of the name can see. Empty for a builtin or an unbound name."""
+        own = self.scope[name].bindings.get(name.id)
+        if own and len(own) == 1 and own[0].until is END and own[0].at is START and not self.scope[name].remote:
+            return own[:]  # a parameter that is never assigned, such as `self`
         found: list[Binding] = []
         in_order = True  # whether the use runs as part of the scope being searched
         for scope in self.scope[name].outward():
-            if isinstance(scope.declared.get(name.id), ast.Global):
+            if scope.declared and isinstance(scope.declared.get(name.id), ast.Global):
                 return [*self.module.bindings.get(name.id, ()), *self.module.remote.get(name.id, ())]
             bindings, remote = scope.bindings.get(name.id, []), scope.remote.get(name.id, [])
             if bindings or remote:
@@ -150,7 +159,7 @@ class Scopes:
                 found += [*visible, *remote]
                 if certain or not isinstance(scope.node, ast.ClassDef):
                     break
-            in_order = in_order and not isinstance(scope.node, (*FUNCTIONS, ast.GeneratorExp))
+            in_order = in_order and not isinstance(scope.node, _RUN_LATER)
         return found
 
     def enclosing_loop(self, node: ast.AST, scope: Scope, after: Position) -> ast.AST | None:
@@ -179,28 +188,32 @@ class Scopes:
 
     def _walk(self) -> None:
         stack: list[tuple[Any, Scope]] = [(self.tree, self.module)]
-        parent, annotations = self.parent, self.annotations
+        nodes, scope_of, parent, annotations = self.nodes, self.scope, self.parent, self.annotations
         while stack:
             node, scope = stack.pop()
-            self.nodes.append(node)
-            self.scope[node] = scope
+            nodes.append(node)
+            scope_of[node] = scope
             kind = type(node)
             if kind is ast.Name:
-                self._name(node, scope)
-            elif kind is ast.Attribute and node not in annotations:
+                if type(node.ctx) is ast.Store:
+                    self._stored_name(node, scope)
+                else:
+                    self.loads[node.id].append(node)
+            elif kind in _WRAPPERS and node not in annotations:
                 parent[node.value] = node
                 stack.append((node.value, scope))
             elif kind in _PLAIN and node not in annotations:
-                for child in reversed(self._children(node)):
+                children = (node.func, *node.args, *node.keywords) if kind is ast.Call else self._children(node)
+                for child in reversed(children):
                     parent[child] = node
                     stack.append((child, scope))
             elif kind is not ast.Constant or node in annotations:
-                children = self._enter(node, scope)
-                for child, _ in children:
+                entered = self._enter(node, scope)
+                for child, _ in entered:
                     parent[child] = node
                 if node in annotations:
-                    annotations.update(child for child, _ in children)
-                stack += reversed(children)
+                    annotations.update(child for child, _ in entered)
+                stack += reversed(entered)
 
     def _enter(self, node: Any, scope: Scope) -> list[tuple[ast.AST, Scope]]:
         """Record what a node binds. Returns its children, each with the scope that it is evaluated in."""
@@ -298,21 +311,18 @@ class Scopes:
         self.quoted[node] = inner
         return [(inner, scope)]
 
-    def _name(self, node: ast.Name, scope: Scope) -> None:
-        if not isinstance(node.ctx, ast.Store):
-            self.loads[node.id].append(node)
-            return
+    def _stored_name(self, node: ast.Name, scope: Scope) -> None:
         owner = self.parent[node]
-        while isinstance(owner, ast.Tuple | ast.List | ast.Starred):
+        while isinstance(owner, (ast.Tuple, ast.List, ast.Starred)):
             owner = self.parent[owner]
-        if isinstance(owner, ast.comprehension):
+        if isinstance(owner, ast.Assign) or (isinstance(owner, ast.AnnAssign) and owner.value):
+            self._bind(scope, node.id, node, end_of(owner), self.block_end[owner])
+        elif isinstance(owner, ast.comprehension):
             self._bind(scope, node.id, node, START, END)
         elif isinstance(owner, ast.For | ast.AsyncFor):
             self._bind(scope, node.id, node, start_of(owner.body[0]), end_of(owner.body[-1]))
         elif isinstance(owner, ast.withitem):
             self._bind(scope, node.id, node, end_of(node), self.block_end[self.statement(owner)])
-        elif isinstance(owner, ast.Assign) or (isinstance(owner, ast.AnnAssign) and owner.value):
-            self._bind(scope, node.id, node, end_of(owner), self.block_end[owner])
         else:
             while isinstance(scope.node, COMPREHENSIONS) and scope.parent:
                 scope = scope.parent

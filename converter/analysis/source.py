@@ -13,6 +13,7 @@ from typing import Any
 from ..errors import SourceError
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_FEED = re.compile(r"\n")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _TRIVIA = re.compile(r"(?:[\s\\)]|#[^\r\n]*)*")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -24,7 +25,7 @@ def parse(text: str, mode: str = "exec") -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(_LONE_RETURN.sub("\n", text), mode=mode)
+            return ast.parse(_LONE_RETURN.sub("\n", text) if "\r" in text else text, mode=mode)
     except SyntaxError as error:
         raise SourceError(f"syntax error: {error.msg}", error.lineno or 1, error.offset or 1) from None
     except (RecursionError, MemoryError):
@@ -38,7 +39,7 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.line_starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+        self.line_starts = [0, *map(re.Match.end, (LINE_END if "\r" in text else _LINE_FEED).finditer(text))]
         self._ascii = text.isascii()
         self._wide: dict[int, tuple[list[int], list[int]]] = {}
 
@@ -137,7 +138,7 @@ class Source:
 def _wide_characters(line: str) -> tuple[list[int], list[int]]:
     """The byte at which each character outside ASCII ends; and after each count of them, the bytes to spare."""
     ends, surplus = [], [0]
-    for found in _NOT_ASCII.finditer(line):
+    for found in () if line.isascii() else _NOT_ASCII.finditer(line):
         surplus.append(surplus[-1] + len(found[0].encode(errors="replace")) - 1)
         ends.append(found.end() + surplus[-1])
     return ends, surplus

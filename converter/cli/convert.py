@@ -60,6 +60,7 @@ def _collecting_rarely() -> Iterator[None]:
     """Trees are made of very many small objects, which Python's default would search for cycles again and again."""
     thresholds = gc.get_threshold()
     gc.set_threshold(400_000, 10, 10)
+    bytes(8 << 20)  # once it has freed a large block, glibc stops handing the parser's memory back after each file
     atexit.register(gc.freeze)  # nor is there a need to search on the way out
     try:
         yield

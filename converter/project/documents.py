@@ -81,9 +81,9 @@ class Documents:
             summary = summarise(code, tree)
         except Exception:
             return None
-        self._kept += len(code)
         if self._kept < KEPT_CHARACTERS:
             self._trees[path] = tree
+        self._kept += len(code)
         summary.is_script |= path.suffix not in (".py", ".pyi")
         return summary, is_file_skipped(code)
 

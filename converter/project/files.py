@@ -14,6 +14,7 @@ from ..errors import SourceError
 
 TEMPORARY_PREFIX = ".torch2paddle-tmp-"
 MEGABYTE = 1 << 20
+_BUFFER = 8192  # stated, so that Python need not ask whether each file is a terminal
 _serial = itertools.count()
 
 
@@ -27,7 +28,8 @@ def read(path: Path, limit: int) -> bytes:
 def write(path: Path, data: bytes, like: Path | None = None) -> None:
     """Write with the mode of `like`."""
     with _temporary_for(path) as temporary:
-        temporary.write_bytes(data)
+        with open(temporary, "wb", buffering=_BUFFER) as stream:
+            stream.write(data)
         if like:
             shutil.copymode(like, temporary)
         os.replace(temporary, path)
@@ -41,36 +43,36 @@ def copy(source: Path, destination: Path) -> None:
 
 def link(path: Path, target: str) -> None:
     with _temporary_for(path) as temporary:
-        temporary.symlink_to(target)
+        os.symlink(target, temporary)
         os.replace(temporary, path)
 
 
 def stage(path: Path, data: bytes) -> Path:
     """Put new contents for an existing file safely on the disk beside it, ready for `os.replace`."""
     with _temporary_for(path) as temporary:
-        with temporary.open("wb") as stream:
+        with open(temporary, "wb") as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
         status = path.stat()
         with contextlib.suppress(OSError, AttributeError):  # only root may give a file away, and only on POSIX
             os.chown(temporary, status.st_uid, status.st_gid)
-        temporary.chmod(stat.S_IMODE(status.st_mode))
-        return temporary
+        os.chmod(temporary, stat.S_IMODE(status.st_mode))
+        return Path(temporary)
 
 
 @contextlib.contextmanager
-def _temporary_for(path: Path) -> Iterator[Path]:
+def _temporary_for(path: Path) -> Iterator[str]:
     """A free name beside `path`. Whatever is there is removed if the block fails."""
-    folder = path.parent
-    if not folder.is_dir():
-        folder.mkdir(parents=True, exist_ok=True)
-    temporary = folder / f"{TEMPORARY_PREFIX}{os.getpid()}-{next(_serial)}"
+    folder = os.path.dirname(path) or os.curdir  # pathlib would take as long as the writing
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    temporary = os.path.join(folder, f"{TEMPORARY_PREFIX}{os.getpid()}-{next(_serial)}")
     try:
         yield temporary
     except BaseException:
         with contextlib.suppress(OSError):
-            temporary.unlink()
+            os.unlink(temporary)
         raise
 
 

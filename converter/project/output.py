@@ -25,7 +25,7 @@ class Writer:
     def __init__(self, plan: Plan, folder: Path, record_name: str = RECORD, force: bool = False) -> None:
         self.plan, self.folder, self.force = plan, folder, force
         self.record = Record(folder / record_name)
-        self._safe = {Path()}  # folders that are known to be real ones
+        self._safe = {""}  # folders that are known to be real ones
 
     def data(self, path: Path, data: bytes, like: Path | None = None, reported_as: Path | None = None) -> None:
         self._put(path, lambda: record.of_data(data), partial(files.write, data=data, like=like), reported_as or path)
@@ -37,13 +37,16 @@ class Writer:
         self._put(path, partial(record.of_link, target), partial(files.link, target=target), path)
 
     def make_folder(self, path: Path) -> None:
-        if path in self._safe:
+        self._make_folder("/".join(path.parts))
+
+    def _make_folder(self, key: str) -> None:
+        if key in self._safe:
             return
-        self.make_folder(path.parent)
-        if (self.folder / path).is_symlink():
-            raise OSError(f"{self.folder / path} is a link")
-        (self.folder / path).mkdir(exist_ok=True)
-        self._safe.add(path)
+        self._make_folder(key.rpartition("/")[0])
+        if (self.folder / key).is_symlink():
+            raise OSError(f"{self.folder / key} is a link")
+        (self.folder / key).mkdir(exist_ok=True)
+        self._safe.add(key)
 
     def finish(self, reported_as: Path = Path()) -> None:
         try:
@@ -56,7 +59,7 @@ class Writer:
     ) -> None:
         destination, key = self.folder / path, path.as_posix()
         try:
-            self.make_folder(path.parent)
+            self._make_folder(key.rpartition("/")[0])
             wanted, present = fingerprint(), record.of_path(destination)
             if present != wanted:
                 if present is not None and present != self.record.written.get(key) and not self.force:
@@ -79,7 +82,8 @@ def write_shim_folders(plan: Plan, outer: Writer) -> bool:
         writer = Writer(plan, outer.folder / folder, force=outer.force)
         for path, data in plan.shim_files.items():
             # An edit, or a formatter's work, is in nobody's way until there is a new version of the file.
-            is_current = writer.record.written.get(path.as_posix()) == record.of_data(data)
+            earlier = writer.record.written.get(path.as_posix())
+            is_current = earlier is not None and earlier == record.of_data(data)
             if writer.force or not is_current or not (writer.folder / path).exists():
                 writer.data(path, data, reported_as=folder / path)
         writer.finish(folder)

@@ -37,8 +37,7 @@ class Use:
     line: int
 
 
-@dataclass(frozen=True)
-class ShimNeeds:
+class ShimNeeds(NamedTuple):
     """What converted code needs of `paddle_shims` beyond their core."""
 
     packages: frozenset[str] = frozenset()  # first names after `shims.`

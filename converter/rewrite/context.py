@@ -19,7 +19,9 @@ from .naming import ROOT_MODULES, Naming
 from .text import Text
 
 DEFAULT_ADVICE = "Write it with Paddle's API, or add a rule for it."
-_NARROW_INTEGERS = re.compile(r"int(?:8|16)\b|(?:Byte|Char|Short)Tensor|\.(?:byte|char|short)\b")
+_NARROW_INTEGERS = [  # each starts with fixed text, which is quick to search for
+    re.compile(sign) for sign in (r"int(8|16)\b", "ByteTensor", "CharTensor", "ShortTensor", r"\.(byte|char|short)\b")
+]
 
 
 class Context:
@@ -38,7 +40,7 @@ class Context:
     @cached_property
     def names_narrow_integers(self) -> bool:
         """Whether the module mentions an integer dtype of 8 or 16 bits, so that any of its tensors may have one."""
-        return _NARROW_INTEGERS.search(self.scopes.source.text) is not None
+        return any(sign.search(self.scopes.source.text) for sign in _NARROW_INTEGERS)
 
     def shim(self, name: str, at: ast.AST) -> str:
         """The spelling of `shims.<name>` at a node."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -75,8 +74,7 @@ def _written_anew(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str
     return "(" + ", ".join(f"{keyword}={text}" if keyword else text for keyword, text in (*kept, *plan.added)) + ")"
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     """A Python expression over the parameters of a rule, `paddle`, `shims` and builtins."""
 
     text: str

@@ -40,6 +40,7 @@ class Naming:
         self.adapters: set[str] = set()  # torch namespaces whose run-time signatures are needed
         self.packages: set[str] = set()  # first names after `shims.`
         self.setup: dict[str, ast.AST] = {}  # shims to call once after the imports, with a place that needs each
+        self._homes: dict[tuple[ast.alias, ...], str | None] = {}
         self._find_aliases()
 
     def spell(self, dotted: str, at: ast.AST, reference: Reference | None = None) -> str:
@@ -47,12 +48,10 @@ class Naming:
         root = dotted.partition(".")[0]
         origins = reference.aliases if reference else ()
         self.note_packages(dotted)
-        aliases = [self.aliases.get(origin) for origin in origins]
-        homes = {alias and alias.home for alias in aliases}
-        if len(homes) == 1 and (home := homes.pop()) and f"{dotted}.".startswith(f"{home}."):
-            for alias in filter(None, aliases):
-                alias.is_used = True
-            return next(filter(None, aliases)).name + dotted[len(home) :]
+        if origins and (home := self._common_home(origins)) and f"{dotted}.".startswith(f"{home}."):
+            for origin in origins:
+                self.aliases[origin].is_used = True
+            return self.aliases[origins[0]].name + dotted[len(home) :]
         return self.root(root, at, origins) + dotted[len(root) :] if root in self.roots else dotted
 
     def root(self, root: str, at: ast.AST, origins: tuple[ast.alias, ...]) -> str:
@@ -65,7 +64,8 @@ class Naming:
         self.setup[shim] = at
 
     def note_packages(self, code: str) -> None:
-        self.packages.update(_SHIM_PACKAGE.findall(code))
+        if "shims." in code:
+            self.packages.update(_SHIM_PACKAGE.findall(code))
 
     def value_of(self, rule: Rule) -> str:
         """The dotted name of what takes torch's signature at run time."""
@@ -79,6 +79,12 @@ class Naming:
         self.adapters.update(name for name in self.rules.namespaces if f"{name}.".startswith(f"{namespace}."))
         return self.rules.mirror(namespace)
 
+    def _common_home(self, origins: tuple[ast.alias, ...]) -> str | None:
+        if origins not in self._homes:
+            homes = {self.aliases[origin].home if origin in self.aliases else None for origin in origins}
+            self._homes[origins] = homes.pop() if len(homes) == 1 else None
+        return self._homes[origins]
+
     def _free_name(self, root: str, module: str) -> str:
         def is_free(name: str) -> bool:
             nodes = [binding.node for binding in self.scopes.all_bindings.get(name, ())]
@@ -91,8 +97,7 @@ class Naming:
         if not torch_imports:
             return
         kept = self._read_without_rewriting(torch_imports)
-        skipped = (use for uses in self.scopes.loads.values() for use in uses if self.scopes.is_skipped(use))
-        left = {node for use in skipped for node in self.names.meaning(use).aliases}
+        left = {node for use in self.scopes.skipped_loads() for node in self.names.meaning(use).aliases}
         for node, path in torch_imports.items():
             name = node.asname or node.name.partition(".")[0]
             alias = self.aliases[node] = Alias(name, path, None, is_left=node in left)

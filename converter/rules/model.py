@@ -12,7 +12,7 @@ from .signature import Argument, BoundCall, Signature, bind, parse_signature
 TENSOR = "torch.Tensor"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Form:
     """One way to write a use in plain Paddle, and the condition under which it is right."""
 
@@ -34,7 +34,7 @@ class Form:
 FORM_FIELDS = frozenset(item.name for item in fields(Form))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Rule:
     name: str
     kind: str = "function"
@@ -55,8 +55,8 @@ class Rule:
 
     @classmethod
     def from_json(cls, name: str, entry: Mapping[str, Any]) -> Rule:
-        plain = {key: value for key, value in entry.items() if key not in FORM_FIELDS}
-        shared = {key: value for key, value in entry.items() if key in FORM_FIELDS}
+        plain = dict(entry)
+        shared = {key: plain.pop(key) for key in FORM_FIELDS.intersection(entry)}
         cases = plain.pop("cases", [{}] if "target" in shared or "template" in shared else [])
         texts = plain.pop("signature", [])
         return cls(
@@ -83,12 +83,12 @@ class Rule:
     def is_member(self) -> bool:
         return self.kind in ("method", "property")
 
-    @property
+    @cached_property
     def target(self) -> str | None:
         """The Paddle name that the rule leads to first."""
         return next((form.target for form in self.forms if form.target), None)
 
-    @property
+    @cached_property
     def takes_out(self) -> bool:
         return any("out" in signature.parameters for signature in self.signatures)
 
@@ -102,4 +102,7 @@ class Rule:
 
     def bind(self, arguments: tuple[Argument, ...]) -> BoundCall | None:
         """Bind to the first overload that fits."""
-        return next(filter(None, (bind(signature, arguments) for signature in self.signatures)), None)
+        for signature in self.signatures:
+            if call := bind(signature, arguments):
+                return call
+        return None

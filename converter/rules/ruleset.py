@@ -27,6 +27,7 @@ class RuleSet:
         self.entries = entries
         self._rules: dict[str, Rule] = {}
         self._found: dict[str, Rule | None] = {}  # most names in a file have no rule, and come up many times
+        self._members: dict[str, Rule | None] = {}
         self._found_namespaces: dict[str, str | None] = {}
         self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
         self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
@@ -55,7 +56,9 @@ class RuleSet:
 
     def member(self, name: str) -> Rule | None:
         """The rule for a method or property of tensors."""
-        return self.get(f"{TENSOR}.{name}")
+        if name not in self._members:
+            self._members[name] = self.get(f"{TENSOR}.{name}")
+        return self._members[name]
 
     def library(self, module: str) -> Rule | None:
         """The rule of the torch-based library that a module belongs to."""

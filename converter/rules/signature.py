@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 Argument = ast.expr | ast.keyword
 NOT_LITERAL = object()
@@ -13,29 +13,27 @@ NOT_LITERAL = object()
 NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     default: str | None = None
     positional: bool = True
     keyword: bool = True
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(NamedTuple):
     text: str
     parameters: dict[str, Parameter]
     positional: tuple[str, ...]
     variadic: str | None
     keywords: str | None
+    required: frozenset[str]
 
     @property
     def names(self) -> set[str]:
         return {*self.parameters, *filter(None, (self.variadic, self.keywords))}
 
 
-@dataclass(frozen=True)
-class BoundCall:
+class BoundCall(NamedTuple):
     """The arguments of a call in source order, and the parameter that each fills."""
 
     signature: Signature
@@ -70,7 +68,9 @@ def value_of(argument: Argument) -> ast.expr:
 
 
 def literal_value(node: ast.expr) -> object:
-    if not isinstance(node, ast.Constant | ast.UnaryOp | ast.Tuple | ast.List):
+    if isinstance(node, ast.Constant):
+        return node.value
+    if not isinstance(node, (ast.UnaryOp, ast.Tuple, ast.List)):
         return NOT_LITERAL
     try:
         return ast.literal_eval(node)
@@ -94,14 +94,20 @@ def parse_signature(text: str) -> Signature:
     parameters = {
         arg.arg: Parameter(
             arg.arg,
-            None if default is None else ast.unparse(default),
+            None if default is None else _spelled(default),
             positional=index < len(leading),
             keyword=index >= len(spec.posonlyargs),
         )
         for index, (arg, default) in enumerate(zip([*leading, *spec.kwonlyargs], defaults, strict=True))
     }
     variadic, keywords = (arg.arg if arg else None for arg in (spec.vararg, spec.kwarg))
-    return Signature(text, parameters, tuple(arg.arg for arg in leading), variadic, keywords)
+    required = frozenset(name for name, parameter in parameters.items() if parameter.default is None)
+    return Signature(text, parameters, tuple(arg.arg for arg in leading), variadic, keywords, required)
+
+
+def _spelled(default: ast.expr) -> str:
+    is_plain = isinstance(default, ast.Constant) and (default.value is None or isinstance(default.value, int))
+    return repr(literal_value(default)) if is_plain else ast.unparse(default)  # which is slow
 
 
 def arguments_of(call: ast.Call) -> tuple[Argument, ...]:
@@ -131,9 +137,7 @@ def bind(signature: Signature, arguments: tuple[Argument, ...]) -> BoundCall | N
         if name is None or (name in names and name in signature.parameters):
             return None
         names.append(name)
-    if any(parameter.default is None and name not in names for name, parameter in signature.parameters.items()):
-        return None
-    return BoundCall(signature, arguments, tuple(names))
+    return BoundCall(signature, arguments, tuple(names)) if signature.required.issubset(names) else None
 
 
 def _keyword_parameter(signature: Signature, keyword: str | None) -> str | None:

@@ -55,12 +55,12 @@ def test_a_run_after_a_kill_completes_the_output(project, monkeypatch):
 @pytest.mark.parametrize(("folder", "converted"), [("locked", ["a.py"]), ("paddle_shims", [])])
 def test_a_read_only_folder(project, monkeypatch, folder, converted):
     def open_unless_locked(path, mode="r", *more, **options):  # root may write anywhere, so modes would not do
-        if "w" in mode and path.parent.name == folder:
+        if "w" in mode and Path(path).parent.name == folder:
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
         return opening(path, mode, *more, **options)
 
-    source, opening = project({"a.py": PLAIN, "locked/b.py": PLAIN}), Path.open
-    monkeypatch.setattr(Path, "open", open_unless_locked)
+    source, opening = project({"a.py": PLAIN, "locked/b.py": PLAIN}), open
+    monkeypatch.setattr("builtins.open", open_unless_locked)
     ran = command("--in-place", "src")
     assert ran.status == 1 and "Read-only file system" in ran.out
     assert [name for name in ("a.py", "locked/b.py") if (source / name).read_text() != PLAIN] == converted

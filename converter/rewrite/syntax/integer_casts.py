@@ -17,6 +17,8 @@ _DTYPES = frozenset(f"torch.{name}" for name in ("int64", "int32", "int16", "int
 
 @rewrites(ast.Attribute)
 def detach_before_cast(context: Context, node: ast.Attribute) -> None:
+    if node.attr != "to" and node.attr not in _CASTS:
+        return
     call, receiver = context.scopes.parent[node], node.value
     if not isinstance(call, ast.Call) or call.func is not node or not _gives_integers(context, node.attr, call):
         return
@@ -34,11 +36,7 @@ def detach_before_cast(context: Context, node: ast.Attribute) -> None:
 
 def _gives_integers(context: Context, method: str, call: ast.Call) -> bool:
     if method != "to":
-        return (
-            method in _CASTS
-            and all(isinstance(a, ast.Starred) for a in call.args)
-            and bool(context.rules.member(method))
-        )
+        return all(isinstance(a, ast.Starred) for a in call.args) and bool(context.rules.member(method))
     arguments = (*call.args, *(keyword.value for keyword in call.keywords))
     rules = (context.rules.get(context.names.path(argument)) for argument in arguments)
     return any(rule and rule.name in _DTYPES for rule in rules)

@@ -17,6 +17,8 @@ _EXACT_IN_A_DOUBLE = 2**53
 def rewrite_scalar_operand(context: Context, node: ast.BinOp) -> None:
     text, kind = context.text, context.inference.kind
     for number, other in ((node.left, node.right), (node.right, node.left)):
+        if _is_small_literal(number) or _is_small_literal(other):
+            continue
         if not kind(other).is_tensor or not kind(number).is_data:
             continue
         sources = list(origins(context.inference, number))
@@ -29,6 +31,10 @@ def rewrite_scalar_operand(context: Context, node: ast.BinOp) -> None:
     is_division = isinstance(node.op, ast.FloorDiv) and not kind(node.right).is_tensor
     if is_division and _can_be_0d(context, node.left) and not text.comments_outside(node, [node.left, node.right]):
         text.replace(node, f"{context.shim('floordiv', node)}({text.argument(node.left)}, {text.argument(node.right)})")
+
+
+def _is_small_literal(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and _whole_number(node) <= _EXACT_IN_A_DOUBLE
 
 
 def _whole_number(node: ast.expr, depth: int = 4) -> int:
