@@ -11,7 +11,7 @@ from ..rules.signature import literal_value
 from .inference import Inference
 from .kinds import Sort
 from .modules import LOCAL
-from .scopes import Scope, start_of
+from .scopes import Scope, end_of, start_of
 from .writes import MAX_USES, is_in_place_name, uses_of
 
 _METHODS = """
@@ -145,6 +145,35 @@ class Views:
                 uses = list(filter(None, next(runs, [])))
             self._uses[variable] = uses
         return self._uses[variable]
+
+    def is_seen(self, base: ast.expr, write: ast.expr) -> bool:
+        """Whether the base can be read after the write. An attribute can be read anywhere."""
+        if not isinstance(base, ast.Name):
+            return True
+        scopes = self.scopes
+        bindings = set(scopes.reaching(base))
+        values = (getattr(scopes.parent[binding.node], "value", None) for binding in bindings)
+        if any(value and self._is_view_of_other(value, base.id) for value in values):
+            return True
+        loop = scopes.enclosing_loop(write, scopes.scope[write], max((b.at for b in bindings), default=(0, 0)))
+        since = start_of(loop) if loop else end_of(scopes.statement(write))
+        holders = {scopes.scope.get(binding.node, scopes.scope[base]) for binding in bindings} or {scopes.module}
+        later = [use for scope in holders for use in scopes.uses_within(base.id, scope)[: MAX_USES + 1]]
+        if len(later) > MAX_USES:  # too many to look through
+            return True
+        return any(
+            start_of(use) >= since
+            and use is not base
+            and getattr(scopes.parent[use], "attr", "") not in ("shape", "size", "dtype", "device")
+            and not bindings.isdisjoint(scopes.reaching(use))
+            for use in later
+        )
+
+    def _is_view_of_other(self, value: ast.expr, name: str) -> bool:
+        root = value
+        while base := self.base_of(root):
+            root = base
+        return root is not value and isinstance(root, ast.Name) and root.id != name
 
     def _assignment(self, target: ast.Subscript) -> Write | None:
         owner = self.scopes.parent[target]

@@ -14,14 +14,15 @@ from . import syntax  # noqa: F401  (registers the handlers)
 from .context import Context
 from .imports import ImportRewriter
 from .ledger import earlier_marks
-from .registry import HANDLERS
+from .registry import handlers_for
 
 
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
     context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
+    handlers = handlers_for(text)
     for node in reversed(context.scopes.unskipped_nodes()):
-        for handler in HANDLERS[type(node)]:
+        for handler in handlers[type(node)]:
             handler(context, node)
     imports = ImportRewriter(context)
     imports.run()

@@ -11,15 +11,25 @@ from .context import Context
 
 Handler = Callable[[Context, Any], None]
 HandlerT = TypeVar("HandlerT", bound=Handler)
-HANDLERS: defaultdict[type[ast.AST], list[Handler]] = defaultdict(list)
+_REGISTERED: list[tuple[Handler, tuple[type[ast.AST], ...], str]] = []
 
 
-def rewrites(*node_types: type[ast.AST]) -> Callable[[HandlerT], HandlerT]:
-    """Call the function for every node of these types, after its children are rewritten."""
+def rewrites(*node_types: type[ast.AST], needs: str = "") -> Callable[[HandlerT], HandlerT]:
+    """Call the function for every node of these types, after its children are rewritten.
+
+    A module whose text lacks `needs` is spared the calls.
+    """
 
     def register(handler: HandlerT) -> HandlerT:
-        for node_type in node_types:
-            HANDLERS[node_type].append(handler)
+        _REGISTERED.append((handler, node_types, needs))
         return handler
 
     return register
+
+
+def handlers_for(text: str) -> defaultdict[type[ast.AST], list[Handler]]:
+    handlers = defaultdict[type[ast.AST], list[Handler]](list)
+    for handler, node_types, needs in _REGISTERED:
+        for node_type in node_types if needs in text else ():
+            handlers[node_type].append(handler)
+    return handlers

@@ -75,8 +75,8 @@ OPERATORS = {
 }
 # The source does not show these. docs/differences.md lists them, and a test fails when one is gone.
 KNOWN = {
-    "numpy copies": "x = ints(3)\nx.numpy()[0] = -1\nx",
-    "from_numpy copies": "values = np.zeros(3)\nx = torch.from_numpy(values)\nvalues[0] = 1\nx",
+    "numpy copies": "x = ints(3)\nnp.ndarray.fill(x.numpy(), -1)\nx",
+    "from_numpy copies": "values = np.zeros(3)\nx = torch.from_numpy(values)\nnp.ndarray.fill(values, 1)\nx",
     "contiguous cuts a view off": "x = ints(3, 3)\nv = x[:, 0]\nv.contiguous()\nv.fill_(-1)\nx",
     "a method by getattr": "getattr(floats(2, 3), 'max')(1)[0]",
     "expand copies": "x = ints(1)\nwide = x.expand(3)\nx.fill_(-1)\nwide",

@@ -8,7 +8,6 @@ from ...analysis.gradient_flow import Gradient, GradientFlow
 from ...analysis.kinds import Sort
 from ...analysis.scopes import Position, end_of, start_of
 from ...analysis.views import MAY_COPY, VIEW_METHODS, Views, Write, key_items
-from ...analysis.writes import MAX_USES
 from ...report.codes import Code
 from ..context import Context
 from ..registry import rewrites
@@ -104,7 +103,7 @@ def _named_writes(context: Context, views: Views, base: ast.expr, steps: list[as
     shows_tensor = _shows_tensor(context, base, steps)
     writes = [write for write in writes if shows_tensor or write.shows_tensor]
     last = max(_reads_of_other_views(context, views, base, variables) if writes else [], default=(0, 0))
-    return [write for write in writes if last > end_of(write.node) or _is_seen(context, views, base, write.node)]
+    return [write for write in writes if last > end_of(write.node) or views.is_seen(base, write.node)]
 
 
 def _reads_of_other_views(context: Context, views: Views, base: ast.expr, own: list[ast.Name]) -> list[Position]:
@@ -113,37 +112,6 @@ def _reads_of_other_views(context: Context, views: Views, base: ast.expr, own: l
     reads = {use for name in views.holders_of(base) for use in views.reads_of(name, context.scopes.scope[base])}
     reads -= {use for name in own for use in views.reads_of(name)}
     return [start_of(use) for use in reads if use.id != base.id]
-
-
-def _is_seen(context: Context, views: Views, base: ast.expr, write: ast.expr) -> bool:
-    """Whether the base can be read after the write. An attribute can be read anywhere."""
-    if not isinstance(base, ast.Name):
-        return True
-    scopes = context.scopes
-    bindings = set(scopes.reaching(base))
-    values = (getattr(scopes.parent[binding.node], "value", None) for binding in bindings)
-    if any(value and _is_view_of_other(views, value, base.id) for value in values):
-        return True
-    loop = scopes.enclosing_loop(write, scopes.scope[write], max((b.at for b in bindings), default=(0, 0)))
-    since = start_of(loop) if loop else end_of(scopes.statement(write))
-    holders = {scopes.scope.get(binding.node, scopes.scope[base]) for binding in bindings} or {scopes.module}
-    later = [use for scope in holders for use in scopes.uses_within(base.id, scope)[: MAX_USES + 1]]
-    if len(later) > MAX_USES:  # too many to look through
-        return True
-    return any(
-        start_of(use) >= since
-        and use is not base
-        and getattr(scopes.parent[use], "attr", "") not in ("shape", "size", "dtype", "device")
-        and not bindings.isdisjoint(scopes.reaching(use))
-        for use in later
-    )
-
-
-def _is_view_of_other(views: Views, value: ast.expr, name: str) -> bool:
-    root = value
-    while base := views.base_of(root):
-        root = base
-    return root is not value and isinstance(root, ast.Name) and root.id != name
 
 
 def _merge_subscripts(context: Context, base: ast.expr, steps: list[ast.expr]) -> bool:

@@ -44,4 +44,4 @@ def Buffer(data: Tensor | None = None, *, persistent: bool = True) -> Tensor:
 
 def empty_parameter(*shape: int, device: Any = None, dtype: DType = None) -> Tensor:
     """A layer's parameter, before `reset_parameters` fills it."""
-    return Parameter(paddle.empty(list(shape), dtype or default_dtype(), device=device))
+    return Parameter(paddle.empty(list(shape), dtype=dtype or default_dtype(), device=device))
