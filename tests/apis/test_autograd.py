@@ -92,6 +92,41 @@ test_api = table(
     ),
     flagged("torch.Tensor.requires_grad_", "floats(2).detach().requires_grad_(False)"),
     case("torch.Tensor.register_hook", "y = floats(2)\ny.register_hook(lambda g: g * 2)\ny * y"),
+    *(
+        case(
+            "torch.Tensor.register_hook",
+            f"seen, x, w = [], floats(3), floats(3)\ny = x * 2\n{owner}.register_hook(lambda g: {hook})\n"
+            "(y * y).sum().backward()\nx.grad, seen",
+            grad=False,
+            forms=False,
+        )
+        for owner in "xy"
+        for hook in ("g.clamp_(-1, 1)", "g.__setitem__(0, 0)", "seen.append(g.norm())", "g * w")
+    ),
+    case(
+        "torch.Tensor.register_hook",
+        "x, w = floats(3), floats(3)\ny = x * x\ny.register_hook(lambda g: g * w)\n"
+        "torch.autograd.grad((y * y).sum(), x, create_graph=True)",
+        forms=False,
+    ),
+    case(
+        "torch.Tensor.register_post_accumulate_grad_hook",
+        """
+        seen, w = [], nn.Parameter(floats(3))
+        def descend(p):
+            seen.append(p.grad.clone())
+            p.sub_(p.grad)
+            p.grad = None
+        handle = w.register_post_accumulate_grad_hook(descend)
+        (w * w + w.sin()).sum().backward()
+        torch.autograd.grad(w.cos().sum(), w)
+        w.exp().sum().backward()
+        handle.remove()
+        w.sum().backward()
+        w, w.grad, seen
+        """,
+        grad=False,
+    ),
     case("torch.Tensor.detach", "y = floats(2)\ny * y.detach()"),
     case("torch.Tensor.detach_", "y = floats(2)\ny.detach_()\ny"),
     case("torch.detach", "torch.detach(floats(2))"),

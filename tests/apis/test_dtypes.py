@@ -18,6 +18,16 @@ test_dtypes = table(
     case("torch.finfo", "torch.finfo().bits, torch.finfo(float).bits", forms=False),
     case("torch.iinfo", "torch.iinfo(int).max, torch.iinfo(torch.int8).min"),
     case("torch.get_default_dtype", "floats(1).dtype == torch.get_default_dtype()", plain="paddle.get_default_dtype"),
+    case(
+        "torch.set_default_dtype",
+        """
+        torch.set_default_dtype(torch.float64)
+        i = torch.arange(1, 4)
+        operators = i / 3, 2 / i, i / i.flip(0), i * 0.1, 0.1 - i, i % 0.7, i**0.3, (i > 1) * 0.1, i + 1, i.float() / 4
+        operators, i.sqrt(), torch.log(i), i.sigmoid(), torch.div(i, 3), i.clamp(min=1.1), torch.special.erf(i)
+        """,
+        rtol=1e-6,
+    ),
     case("torch.set_default_dtype", "torch.set_default_dtype(torch.float64); torch.ones(1), torch.Tensor([1])"),
     case("torch.promote_types", EVERY_DTYPE + "[torch.promote_types(a, b) for a in dtypes for b in dtypes]"),
     case("torch.can_cast", EVERY_DTYPE + "[torch.can_cast(a, b) for a in dtypes for b in dtypes]"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from typing import Any
 
@@ -28,6 +29,7 @@ __all__ = [
     "LongTensor",
     "ShortTensor",
     "Tensor",
+    "set_default_dtype",
     "set_default_tensor_type",
     "typename",
 ]
@@ -159,10 +161,16 @@ def typename(obj: Any) -> str:
     )
 
 
+def set_default_dtype(d: DType, /) -> None:
+    paddle.set_default_dtype(d)
+    if default_dtype() != paddle.float32:
+        importlib.import_module(f"{ROOT}._core.default_dtype")
+
+
 def set_default_tensor_type(t: Any) -> None:
     chosen = tensor_class(t)
     if category(chosen.dtype) != 2:
         raise TypeError("the default tensor type must be a floating-point one")
-    paddle.set_default_dtype(chosen.dtype)
+    set_default_dtype(chosen.dtype)
     if chosen.is_cuda:
         paddle.set_device("gpu")
