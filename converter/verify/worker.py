@@ -27,11 +27,24 @@ plain = runpy.run_path(str(Path(__file__).with_name("observe.py")))["plain"]
 HIDDEN_FROM_PADDLE = ("torch", "torchvision")
 
 
+class BlindToTorch:
+    """An import finder as it is where torch is not installed. A None in `sys.modules` would trip SciPy."""
+
+    def __init__(self, finder: Any) -> None:
+        self._finder = finder
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        return None if name in HIDDEN_FROM_PADDLE else self._finder.find_spec(name, path, target)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
+
+
 class Side:
     def __init__(self, name: str) -> None:
         self.is_torch = name == "torch"
         if not self.is_torch:
-            sys.modules.update(dict.fromkeys(HIDDEN_FROM_PADDLE))  # type: ignore[arg-type]
+            sys.meta_path[:] = map(BlindToTorch, sys.meta_path)
         self.framework: Any = importlib.import_module(name)
         self.numbers = itertools.count()
 

@@ -74,6 +74,18 @@ test_api = table(
         forms=False,
         isolated=True,
     ),
+    case(
+        "torch.autocast",
+        """
+        with torch.autocast("cpu"):
+            y, classes = nn.Linear(2, 3)(floats(2, 2)), torch.tensor([0, 1])
+            losses = F.cross_entropy(y, classes), F.huber_loss(y, y), F.binary_cross_entropy_with_logits(y, y)
+            states = nn.LSTM(3, 2)(y)[0], nn.GRU(3, 2)(y)[0], nn.LSTMCell(3, 2)(y)[0]
+        [loss.dtype for loss in losses], [state.shape for state in states]
+        """,
+        forms=False,
+        isolated=True,
+    ),
     case("torch.cpu.amp.autocast", PRODUCT.format("torch.cpu.amp.autocast(False)"), skip_forms=["defaults omitted"]),
     case("torch.cuda.amp.autocast", PRODUCT.format("torch.cuda.amp.autocast(True)")),
     case("torch.amp.custom_fwd", ON_ANY),

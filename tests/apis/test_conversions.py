@@ -26,7 +26,7 @@ test_casts = table(
     case("torch.clone", "torch.clone(floats(2, 3).T, memory_format=torch.contiguous_format)"),
     case("torch.Tensor.numpy", "ints(2, 3).T.numpy(), floats(2).numpy(force=True)"),
     case("torch.Tensor.item", "floats(1, 1).item(), ints().item(), bools(1).item()"),
-    case("torch.Tensor.tolist", "floats(2, 3).T.tolist(), ints().tolist()"),
+    case("torch.Tensor.tolist", "floats(2, 3).T.tolist(), ints().tolist(), floats(3).bfloat16().tolist()"),
     case("torch.Tensor.clone", "import copy; x = ints(2, 3)[:, 1]; y = copy.deepcopy(x); y.zero_(); x.clone(), y"),
 )
 

@@ -97,3 +97,8 @@ def test_a_dead_or_hung_process_is_a_failure_and_is_replaced(api, fault, message
     with pytest.raises(AssertionError, match=message):
         api("nothing").run(f"import os, sys, time\nresult = 'paddle' in sys.modules and {fault}", timeout=3)
     assert api("triu").run(CODE.format("triu(x)"), forms=False)
+
+
+def test_libraries_that_look_for_torch_work_on_the_paddle_side():
+    code = "import scipy.stats\nimport torch\nresult = torch.tensor(float(scipy.stats.norm.cdf(1)))"
+    assert APIBase("torch.tensor").run(code, forms=False)

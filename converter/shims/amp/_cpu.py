@@ -14,6 +14,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from .._core.autocasting import CPU_DTYPES
 from .._core.dtypes import DType, cast
 from .._core.patching import rescue
 from .._core.tensors import is_tensor
@@ -22,18 +23,17 @@ Function = Callable[..., Any]
 _HALVES = (paddle.float16, paddle.bfloat16)
 _PRODUCTS = "matmul __matmul__ mm bmm addmm baddbmm einsum"
 _PRODUCTS += "".join(f" conv{rank}d conv{rank}d_transpose" for rank in (1, 2, 3))
-_active: list[DType | None] = [None]
 
 
 @contextmanager
 def lowered_to(dtype: DType | None) -> Iterator[None]:
     if dtype is not None:
         _install()
-    _active.append(dtype)
+    CPU_DTYPES.append(dtype)
     try:
         yield
     finally:
-        _active.pop()
+        CPU_DTYPES.pop()
 
 
 def _each(function: Function, value: Any) -> Any:
@@ -50,7 +50,7 @@ def product(own: Function) -> Function:
 
     @functools.wraps(own)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if (dtype := _active[-1]) is None:
+        if (dtype := CPU_DTYPES[-1]) is None:
             return own(*args, **kwargs)
         args, kwargs = _each(lambda tensor: cast(cast(tensor, dtype), paddle.float32), (args, kwargs))
         with lowered_to(None):
@@ -64,7 +64,7 @@ def loss(own: Function) -> Function:
 
     @functools.wraps(own)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if _active[-1] is not None:
+        if CPU_DTYPES[-1] is not None:
             args, kwargs = _each(lambda tensor: cast(tensor, paddle.float32), (args, kwargs))
         return own(*args, **kwargs)
 

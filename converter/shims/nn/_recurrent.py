@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.autocasting import is_autocasting
 from .._core.dtypes import DType, cast, widened
 from .._core.tensors import is_eager, is_tensor
 from .._ops import cells
@@ -144,7 +145,7 @@ class RNNBase(Module):
         """The kernel trusts its operands, so their shapes and dtypes have to be checked before."""
         state, groups = self._parts(hx), self.all_weights
         dtypes = {tensor.dtype for tensor in (steps, *state, *(weight for group in groups for weight in group))}
-        if len(dtypes) > 1 and not paddle.is_autocast_enabled():
+        if len(dtypes) > 1 and not is_autocasting():
             raise ValueError(
                 f"the input, the state and the weights need one dtype, but have {sorted(map(str, dtypes))}"
             )

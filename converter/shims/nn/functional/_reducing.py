@@ -10,6 +10,7 @@ from paddle import Tensor
 
 from ..._core import dtypes
 from ..._core.adapting import FunctionT
+from ..._core.autocasting import is_autocasting
 from ..._core.tensors import is_eager, is_tensor
 from .._reduction import chosen, get_enum
 
@@ -35,7 +36,7 @@ def in_single_precision(loss: FunctionT) -> FunctionT:
             return loss(*args, **kwargs)
         result = loss(*map(widen, args), **{name: widen(value) for name, value in kwargs.items()})
         # Under autocast, torch's losses stay in float32.
-        return result if paddle.is_autocast_enabled() else dtypes.cast(result, dtypes.result_type(*tensors))
+        return result if is_autocasting() else dtypes.cast(result, dtypes.result_type(*tensors))
 
     return cast(FunctionT, call)
 
