@@ -124,6 +124,7 @@ test_module = table(
         grad=False,
     ),
     member("load_state_dict", "net.load_state_dict({'scale': floats(2)}, strict=False)", expect_error=True),
+    member("load_state_dict", "str(net.load_state_dict({'extra': floats(2)}, strict=False))"),
     member("load_state_dict", "net.load_state_dict({'scale': floats(1)})", expect_error=True),
     member(
         "load_state_dict",

@@ -25,7 +25,7 @@ class IncompatibleKeys(NamedTuple):
         return (
             "<All keys matched successfully>"
             if is_complete
-            else f"IncompatibleKeys({self.missing_keys}, {self.unexpected_keys})"
+            else f"_IncompatibleKeys(missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys})"
         )
 
 
