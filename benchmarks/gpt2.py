@@ -1,6 +1,9 @@
 """Load the weights of distilbert/distilgpt2 into a converted GPT-2, and compare its logits with torch's.
 
 `python benchmarks/gpt2.py` downloads them (350 MB) with huggingface_hub, unless `--weights` names the file.
+
+In float64 the logits must agree within the tolerances of `APIBase`. In float32, torch's own logits near zero miss
+such a tolerance, so Paddle's may be at most twice as far from the float64 ones as torch's are.
 """
 
 from __future__ import annotations
@@ -33,17 +36,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with tempfile.TemporaryDirectory() as work:
         *sides, marks = prepare(SOURCE, Path(work))
         try:
-            losses = [numbers_after("loss", side.run("gpt2.py", weights, "logits.npy"))[0] for side in sides]
+            losses = [numbers_after("loss", side.run("gpt2.py", weights, "logits.npz"))[0] for side in sides]
         except RunFailed as failure:
             sys.exit(str(failure))
-        wanted, got = (np.load(side.folder / "logits.npy") for side in sides)
+        on_torch, on_paddle = (dict(np.load(side.folder / "logits.npz")) for side in sides)
+    wanted, got, exact = on_torch["float32"], on_paddle["float32"], on_torch["float64"]
     same_tokens = int((wanted.argmax(1) == got.argmax(1)).sum())
+    torch_error, paddle_error = abs(wanted - exact).max(), abs(got - exact).max()
     print(f"{len(marks)} marks; loaded with strict=True; loss {losses[0]} on torch, {losses[1]} on Paddle")
-    print(
-        f"{wanted.size:,} logits up to {abs(wanted).max():.0f} in size differ by at most {abs(wanted - got).max():.2g}"
-    )
+    for dtype, logits in on_torch.items():
+        gap = abs(logits - on_paddle[dtype]).max()
+        print(f"{dtype}: {logits.size:,} logits up to {abs(logits).max():.0f} in size differ by at most {gap:.2g}")
+    print(f"float32 against torch's float64: torch is off by {torch_error:.2g}, Paddle by {paddle_error:.2g}")
     print(f"the likeliest token is the same at {same_tokens} of {len(wanted)} positions")
-    return int(bool(marks) or not np.allclose(got, wanted, 1e-4, 1e-5))
+    agrees = np.allclose(on_paddle["float64"], exact, 1e-7, 1e-9) and paddle_error <= 2 * torch_error
+    return int(bool(marks) or not agrees)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""GPT-2 in torch, with the parameter names of its published weights: `python gpt2.py WEIGHTS LOGITS.npy`."""
+"""GPT-2 in torch, with the parameter names of its published weights: `python gpt2.py WEIGHTS LOGITS.npz`."""
 
 import math
 import sys
@@ -68,5 +68,6 @@ if __name__ == "__main__":
     tokens = torch.tensor([TEXT])
     with torch.no_grad():
         logits = model(tokens)[0]
-    np.save(sys.argv[2], logits.numpy())
+        exact = model.double()(tokens)[0]
+    np.savez(sys.argv[2], float32=logits.numpy(), float64=exact.numpy())
     print(f"loss {F.cross_entropy(logits[:-1], tokens[0, 1:]).item():.6f}")
