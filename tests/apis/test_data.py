@@ -209,7 +209,9 @@ test_workers = table(
     *(
         loading(
             f"""
-            kind, text = error_of(lambda: list(data.DataLoader(Calls(lambda i: i < 3 or {death}), num_workers=1)))
+            # No batch holds a tensor: torch would race to fetch its memory from the dying worker.
+            loader = data.DataLoader(Calls(lambda i: i < 3 or {death}), num_workers=1, collate_fn=len)
+            kind, text = error_of(lambda: list(loader))
             kind, "DataLoader worker" in text
             """
         )

@@ -35,12 +35,7 @@ test_api = table(
     ),
     using(
         "einops.reduce",
-        """
-        import sys, unittest.mock
-        with unittest.mock.patch.dict(sys.modules):
-            sys.modules.pop("torch")  # einops would take the entry that hides torch for torch itself
-            result = reduce(np.ones((2, 3)), 'a b -> a', 'sum')
-        """,
+        "reduce(np.ones((2, 3)), 'a b -> a', 'sum')",
         forms=False,
     ),
     using("einops.reduce", "reduce(floats(2, 3), 'a b -> a', torch.logsumexp)", forms=False),

@@ -289,7 +289,7 @@ test_members = table(
     ),
     on_net(
         "torch.nn.parallel.data_parallel",
-        "import sys\nx = floats(2, 3)\nnet(x) if sys.modules['torch'] else nn.parallel.data_parallel(net, x, [0])",
+        "import sys\nx = floats(2, 3)\nnet(x) if 'torch' in sys.modules else nn.parallel.data_parallel(net, x, [0])",
         forms=False,
     ),
 )

@@ -74,6 +74,7 @@ test_grids = table(
     variant("grid_sample", f"floats(2, 1, 4, 4, grad=False), {GRID}"),
     variant("grid_sample", "floats(1, 1, 2, 2), array([[[[0.0, 0.0]]]]), 'nearest'"),
     case("torch.grid_sampler", f"torch.grid_sampler({signal(2)}, {GRID}, 2, 1, True)"),
+    case("torch.grid_sampler_3d", f"torch.grid_sampler_3d({signal(3)}, floats(2, 2, 3, 2, 3), 0, 1, True)"),
     function("affine_grid", "floats(2, 2, 3), (2, 1, 3, 4)", plain="paddle.nn.functional.affine_grid"),
     variant("affine_grid", "floats(2, 3, 4), (2, 1, 1, 3, 2), True"),
     case("torch.affine_grid_generator", "torch.affine_grid_generator(floats(2, 2, 3), (2, 1, 3, 4), True)"),
