@@ -125,10 +125,7 @@ class Views:
             for binding in self.scopes.reaching(name)[-_LARGEST_FAMILY:]:
                 if isinstance(node := binding.node, Variable) and node not in found and len(found) < _LARGEST_FAMILY:
                     found.append(node)
-                    root = value = getattr(self.scopes.parent.get(node), "value", None)
-                    while root and (base := self.base_of(root)):
-                        root = base
-                    names += [root] if root is not value and isinstance(root, ast.Name) else []
+                    names += filter(None, [self._viewed_by(node)])
         return found
 
     def uses(self, variable: Variable, scope: Scope | None) -> list[ast.Name]:
@@ -152,8 +149,7 @@ class Views:
             return True
         scopes = self.scopes
         bindings = set(scopes.reaching(base))
-        values = (getattr(scopes.parent[binding.node], "value", None) for binding in bindings)
-        if any(value and self._is_view_of_other(value, base.id) for value in values):
+        if any((other := self._viewed_by(binding.node)) and other.id != base.id for binding in bindings):
             return True
         loop = scopes.enclosing_loop(write, scopes.scope[write], max((b.at for b in bindings), default=(0, 0)))
         since = start_of(loop) if loop else end_of(scopes.statement(write))
@@ -169,11 +165,12 @@ class Views:
             for use in later
         )
 
-    def _is_view_of_other(self, value: ast.expr, name: str) -> bool:
-        root = value
-        while base := self.base_of(root):
+    def _viewed_by(self, target: ast.AST) -> ast.Name | None:
+        """The `a` of `target = a[0].t()`."""
+        root = value = getattr(self.scopes.parent.get(target), "value", None)
+        while root and (base := self.base_of(root)):
             root = base
-        return root is not value and isinstance(root, ast.Name) and root.id != name
+        return root if root is not value and isinstance(root, ast.Name) else None
 
     def _assignment(self, target: ast.Subscript) -> Write | None:
         owner = self.scopes.parent[target]

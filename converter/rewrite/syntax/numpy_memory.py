@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ...analysis.kinds import Sort
 from ...analysis.origins import method_of
 from ...analysis.scopes import end_of, start_of
+from ...analysis.views import key_items
 from ...analysis.writes import MAX_USES
 from ...report.codes import Code
 from ..context import Context
@@ -73,7 +74,7 @@ def _may_pick_elements(context: Context, step: ast.expr) -> bool:
     """An index that is not known to be a number or a slice can be an array, which gives a copy."""
     return isinstance(step, ast.Subscript) and not all(
         isinstance(item, ast.Slice | ast.Constant) or context.inference.kind(item).sort is Sort.INT
-        for item in getattr(step.slice, "elts", [step.slice])
+        for item in key_items(step)
     )
 
 

@@ -13,7 +13,8 @@ from .tensors import is_tensor
 DType = Any  # paddle.dtype
 
 INTEGERS = (paddle.uint8, paddle.int8, paddle.int16, paddle.int32, paddle.int64)
-FLOATS = (paddle.float16, paddle.bfloat16, paddle.float32, paddle.float64)
+HALVES = (paddle.float16, paddle.bfloat16)
+FLOATS = (*HALVES, paddle.float32, paddle.float64)
 COMPLEX = (paddle.complex64, paddle.complex128)
 # Paddle lacks many CPU kernels for these; the wider type holds every value exactly.
 WIDER = {
@@ -35,6 +36,10 @@ def default_dtype() -> DType:
 def category(dtype: DType) -> int:
     """0 for bool, 1 for integers, 2 for floats, 3 for complex numbers."""
     return 3 if dtype in COMPLEX else 2 if dtype in FLOATS else int(dtype != paddle.bool)
+
+
+def real_dtype(dtype: DType) -> DType:
+    return {paddle.complex64: paddle.float32, paddle.complex128: paddle.float64}.get(dtype, dtype)
 
 
 def promote_types(first: DType, second: DType) -> DType:

@@ -9,10 +9,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .dtypes import cast, category
+from .dtypes import HALVES, cast, category
 from .tensors import is_eager, is_tensor
-
-_HALVES = (paddle.float16, paddle.bfloat16)
 
 
 def per_axis(value: Any, rank: int) -> list[int]:
@@ -38,7 +36,7 @@ def as_batch(function: Callable[..., Any], rank: int, input: Tensor, *args: Any,
 
 def is_half_on_cpu(tensor: Tensor) -> bool:
     """Paddle has hardly any CPU kernels for 16-bit floats."""
-    return tensor.dtype in _HALVES and is_eager(tensor) and tensor.place.is_cpu_place()
+    return tensor.dtype in HALVES and is_eager(tensor) and tensor.place.is_cpu_place()
 
 
 def with_wide_floats(function: Callable[..., Any], *, integers: bool = False) -> Callable[..., Any]:
@@ -49,7 +47,7 @@ def with_wide_floats(function: Callable[..., Any], *, integers: bool = False) ->
         narrow = input.dtype
         if narrow == paddle.float32 or not (is_half_on_cpu(input) or (integers and category(narrow) < 2)):
             return function(input, *args, **kwargs)
-        wide = paddle.float32 if narrow in _HALVES else paddle.float64
+        wide = paddle.float32 if narrow in HALVES else paddle.float64
 
         def widen(value: Any) -> Any:
             return cast(value, wide) if is_tensor(value) and value.dtype == narrow else value

@@ -13,7 +13,7 @@ from .._core import second_order
 from .._core.adapting import with_out
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
 from .._core.derivatives import differentiated
-from .._core.dtypes import COMPLEX, DType, cast, category, widened
+from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
 from .._core.tensors import is_tracked
 
 __all__ = [
@@ -134,10 +134,6 @@ def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     return cast(result if keepdim else result.squeeze(axes), dtype)
 
 
-def _real_dtype(dtype: DType) -> DType:
-    return {paddle.complex64: paddle.float32, paddle.complex128: paddle.float64}.get(dtype, dtype)
-
-
 def _root(x: Tensor, degree: float) -> Tensor:
     """As in torch's norms and deviations, the gradient at 0 is 0."""
     is_zero = same(x, 0)
@@ -161,7 +157,7 @@ def _moments(
     freedom = own.clip(cast(_count(x, axes) - correction, deviations.dtype), min=0)
     spread = _total(deviations * deviations, axes, keepdim) / freedom
     center = center if keepdim or not axes else center.squeeze(axes)
-    return cast(_root(spread, 2) if is_root else spread, _real_dtype(input.dtype)), cast(center, input.dtype)
+    return cast(_root(spread, 2) if is_root else spread, real_dtype(input.dtype)), cast(center, input.dtype)
 
 
 @operator
@@ -218,7 +214,7 @@ def norm(
 
         result = own.sum(svdvals(own.moveaxis(x, axes, [-2, -1])), -1)
         result = result.unsqueeze(axes) if keepdim else result
-    return _stored(cast(result, _real_dtype(input.dtype)), out=out)  # type: ignore[call-arg]
+    return _stored(cast(result, real_dtype(input.dtype)), out=out)  # type: ignore[call-arg]
 
 
 @operator

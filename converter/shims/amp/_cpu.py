@@ -15,12 +15,11 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from .._core.autocasting import CPU_DTYPES
-from .._core.dtypes import DType, cast
+from .._core.dtypes import HALVES, DType, cast
 from .._core.patching import rescue
 from .._core.tensors import is_tensor
 
 Function = Callable[..., Any]
-_HALVES = (paddle.float16, paddle.bfloat16)
 _PRODUCTS = "matmul __matmul__ mm bmm addmm baddbmm einsum"
 _PRODUCTS += "".join(f" conv{rank}d conv{rank}d_transpose" for rank in (1, 2, 3))
 
@@ -42,7 +41,7 @@ def _each(function: Function, value: Any) -> Any:
         return type(value)(_each(function, item) for item in value)
     if type(value) is dict:
         return {key: _each(function, item) for key, item in value.items()}
-    return function(value) if is_tensor(value) and value.dtype in (*_HALVES, paddle.float32) else value
+    return function(value) if is_tensor(value) and value.dtype in (*HALVES, paddle.float32) else value
 
 
 def product(own: Function) -> Function:

@@ -15,14 +15,13 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.dtypes import COMPLEX, cast, category
+from .._core.dtypes import COMPLEX, HALVES, cast, category
 from .._core.writing import unversioned, write
 from ._rendezvous import DistNetworkError, Job
 
 __all__ = ["ReduceOp"]
 
 _CARRIED = (paddle.float32, paddle.float64, paddle.int32, paddle.int64, paddle.int8, paddle.uint8)
-_HALVES = (paddle.float16, paddle.bfloat16)
 
 
 class ReduceOp(enum.Enum):
@@ -80,8 +79,8 @@ class Channel:
             return data
         if tensor.dtype in COMPLEX:
             return paddle.as_complex(self.reduced(paddle.as_real(data), op).reshape([-1, 2]))
-        if data.dtype not in _CARRIED and not (self.backend == "nccl" and data.dtype in _HALVES):
-            data = data.astype("float32" if data.dtype in _HALVES else "int32")
+        if data.dtype not in _CARRIED and not (self.backend == "nccl" and data.dtype in HALVES):
+            data = data.astype("float32" if data.dtype in HALVES else "int32")
         data = self._staged(data)
         operation = getattr(paddle.distributed.ReduceOp, _PADDLE_NAMES.get(op, op.name))
         paddle.distributed.all_reduce(data, operation, self.group)

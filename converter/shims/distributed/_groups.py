@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import paddle
 
-from .._core.adapting import require_default
+from .._core.adapting import FunctionT, require_default
 from .._core.devices import gpu_count
 from ._channel import Channel
 from ._rendezvous import Job, Meeting, default_pg_timeout
@@ -44,7 +44,6 @@ __all__ = [
     "record",
 ]
 
-FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 _connection: Channel | None = None  # of all processes; it outlives `destroy_process_group`
 
 

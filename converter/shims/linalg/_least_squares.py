@@ -11,7 +11,7 @@ from paddle import Tensor
 from .._core.adapting import with_out
 from .._core.computing import choose, own
 from .._core.derivatives import differentiated
-from .._core.dtypes import cast
+from .._core.dtypes import cast, real_dtype
 from .._core.tensors import is_eager
 from ._matrices import (
     LinAlgError,
@@ -23,7 +23,6 @@ from ._matrices import (
     is_batch_of_vectors,
     matrices,
     product,
-    real_dtype,
     real_part,
     require_rows,
     transposed,

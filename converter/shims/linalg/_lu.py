@@ -14,7 +14,7 @@ from paddle import Tensor
 from .._core.adapting import require_default, with_out
 from .._core.computing import choose, own, same
 from .._core.derivatives import differentiated
-from .._core.dtypes import COMPLEX, cast
+from .._core.dtypes import COMPLEX, cast, real_dtype
 from .._core.tensors import axis_of, is_eager
 from .._ops.reductions import prod
 from .._ops.unary import sgn
@@ -31,7 +31,6 @@ from ._matrices import (
     matrices,
     no_failures,
     product,
-    real_dtype,
     require_rows,
     require_success,
     upper_part,

@@ -41,10 +41,6 @@ def no_failures(A: Tensor) -> Tensor:
     return filled(A, A.shape[:-2], paddle.int32)
 
 
-def real_dtype(dtype: DType) -> DType:
-    return {paddle.complex64: paddle.float32, paddle.complex128: paddle.float64}.get(dtype, dtype)
-
-
 def filled(model: Tensor, shape: Sequence[int], dtype: DType = None, value: float = 0) -> Tensor:
     """A constant on the device of `model`, and by default of its dtype."""
     shape = list(shape)

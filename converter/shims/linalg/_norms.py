@@ -8,12 +8,12 @@ from typing import Any
 from paddle import Tensor
 
 from .._core.computing import choose, operator, own, require_floats
-from .._core.dtypes import DType, cast, widened
+from .._core.dtypes import DType, cast, real_dtype, widened
 from .._core.factories import as_ints
 from .._core.tensors import axis_of
 from .._ops import reductions
 from ._lu import inv_ex
-from ._matrices import filled, matrices, real_dtype
+from ._matrices import filled, matrices
 from ._spectral import svdvals
 
 __all__ = ["cond", "matrix_norm", "norm", "vector_norm"]

@@ -13,7 +13,7 @@ from paddle import Tensor
 from .._core.adapting import with_out
 from .._core.computing import choose, own
 from .._core.derivatives import differentiated
-from .._core.dtypes import COMPLEX, cast, promote_types
+from .._core.dtypes import COMPLEX, cast, promote_types, real_dtype
 from .._core.tensors import is_eager
 from ._lu import solve_ex
 from ._matrices import (
@@ -27,7 +27,6 @@ from ._matrices import (
     lower_part,
     matrices,
     product,
-    real_dtype,
     real_part,
     with_diagonal,
 )

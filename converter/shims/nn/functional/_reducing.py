@@ -11,11 +11,11 @@ from paddle import Tensor
 from ..._core import dtypes
 from ..._core.adapting import FunctionT
 from ..._core.autocasting import is_autocasting
+from ..._core.dtypes import HALVES
 from ..._core.tensors import is_eager, is_tensor
 from .._reduction import chosen, get_enum
 
 Flag = bool | None  # `size_average` and `reduce`
-_HALVES = (paddle.float16, paddle.bfloat16)
 
 
 def reduced(losses: Tensor, reduction: str, size_average: Flag = None, reduce: Flag = None) -> Tensor:
@@ -27,12 +27,12 @@ def in_single_precision(loss: FunctionT) -> FunctionT:
     """Compute a loss of half-precision tensors in float32: Paddle lacks most CPU kernels for them."""
 
     def widen(value: Any) -> Any:
-        return dtypes.widened(value) if is_tensor(value) and value.dtype in _HALVES else value
+        return dtypes.widened(value) if is_tensor(value) and value.dtype in HALVES else value
 
     @functools.wraps(loss)
     def call(*args: Any, **kwargs: Any) -> Tensor:
         tensors = [value for value in (*args, *kwargs.values()) if is_tensor(value)]
-        if not any(tensor.dtype in _HALVES for tensor in tensors):
+        if not any(tensor.dtype in HALVES for tensor in tensors):
             return loss(*args, **kwargs)
         result = loss(*map(widen, args), **{name: widen(value) for name, value in kwargs.items()})
         # Under autocast, torch's losses stay in float32.
