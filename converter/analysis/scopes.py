@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -142,6 +142,15 @@ class Scopes:
             return uses
         first, last = (bisect_left(uses, edge(scope.node), key=start_of) for edge in (start_of, end_of))
         return uses[first:last]
+
+    @cached_property
+    def calls_by_name(self) -> dict[str, list[ast.Call]]:
+        """The calls of the module, by the last name of what they call."""
+        calls = defaultdict(list)
+        for node in self.nodes:
+            if isinstance(node, ast.Call):
+                calls[getattr(node.func, "attr", None) or getattr(node.func, "id", "")].append(node)
+        return dict(calls)
 
     def reaching(self, name: ast.Name) -> list[Binding]:
         """The bindings whose value a use of the name can see. Empty for a builtin or an unbound name."""

@@ -18,9 +18,9 @@ _METHODS = """
     as_strided contiguous diagonal flatten moveaxis movedim narrow permute ravel reshape reshape_as select squeeze
     swapaxes swapdims t transpose unflatten unfold unsqueeze view view_as
 """
+BROADCASTS = ("broadcast_to", "expand", "expand_as")  # copies on Paddle
 # torch itself refuses a gradient-carrying write to a piece from `split`, `chunk`, `unbind` or iteration.
-VIEW_METHODS = frozenset(_METHODS.split())
-MAY_COPY = ("contiguous", "flatten", "ravel", "reshape", "reshape_as")
+VIEW_METHODS = frozenset((*_METHODS.split(), *BROADCASTS))
 _RESHAPING = "as_strided detach resize resize_as set squeeze t transpose unsqueeze"
 _CHANGE_NO_ELEMENTS = frozenset(f"{name}_" for name in _RESHAPING.split())
 _LARGEST_FAMILY = 8  # variables that are views of one another; keeps long files linear
@@ -53,11 +53,6 @@ class Views:
         if isinstance(step, ast.Call) and isinstance(step.func, ast.Attribute) and step.func.attr in VIEW_METHODS:
             return self._unless_python(step.func.value)
         return None
-
-    def base_of_function(self, call: ast.Call) -> ast.expr | None:
-        """The `a` of `torch.diagonal(a)`."""
-        owner, _, name = self.names.path(call.func).partition(".")
-        return call.args[0] if owner == "torch" and name in VIEW_METHODS and call.args else None
 
     def steps_from(self, first: ast.expr) -> list[ast.expr]:
         """The view, and the views that the same expression goes on to take of it."""
@@ -142,6 +137,13 @@ class Views:
                 uses = list(filter(None, next(runs, [])))
             self._uses[variable] = uses
         return self._uses[variable]
+
+    def is_written_after(self, use: ast.expr) -> bool:
+        """Whether the function goes on to write to the tensor that a variable holds."""
+        if not isinstance(use, ast.Name):
+            return False
+        writes = (write for name in self.holders_of(use) for write in self.writes_through(name, self.scopes.scope[use]))
+        return any(start_of(write.node) > end_of(use) for write in writes)
 
     def is_seen(self, base: ast.expr, write: ast.expr) -> bool:
         """Whether the base can be read after the write. An attribute can be read anywhere."""

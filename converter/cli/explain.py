@@ -31,7 +31,7 @@ _CONDITIONS = {
     "numbers": "is a number, or a list of numbers",
     "parameter": "is written as the `weight` or `bias` of something",
     "discarded": "is not used",
-    "unpacked": "is unpacked into variables that are never changed in place",
+    "unpacked": "is unpacked into variables, and neither they nor the tensor are changed in place",
 }
 
 
@@ -96,9 +96,8 @@ def _rule_rows(rule: Rule, rules: RuleSet) -> Iterator[Row]:
         yield "shim", "stays as written"
     elif not rule.forms:
         yield "shim", f"stays as written; {rules.mirror(rule.owner)} has it"
-    for label in ("why", "patch", "limits"):
-        if text := getattr(rule, label):
-            yield label, text
+    patch = rule.patch and f"importing the shims patches Paddle for this name. {rule.patch}"
+    yield from ((label, text) for label, text in (("why", rule.why), ("patch", patch), ("limits", rule.limits)) if text)
     for parameter, advice in rule.unsupported_arguments.items():
         yield "marked", f"T102, if `{parameter}` is used. {advice}"
 

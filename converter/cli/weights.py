@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
+from ..shim_sources import SHIM_SOURCES
 
-_FORMATS_SOURCE = Path(__file__).resolve().parents[1] / "shims" / "_formats" / "__init__.py"
+_FORMATS_SOURCE = SHIM_SOURCES / "_formats" / "__init__.py"
 _FORMATS_PACKAGE = "_torch2paddle_formats"
 
 

@@ -10,10 +10,10 @@ from ..report.results import ShimNeeds
 from ..rules.adapters import adapter_file, adapter_source
 from ..rules.model import TENSOR
 from ..rules.ruleset import RuleSet
+from ..shim_sources import SHIM_SOURCES, is_shim_module
 from . import files
 from .tree import SHIMS
 
-SOURCES = Path(__file__).resolve().parents[1] / "shims"
 OPTIONAL_PACKAGES = frozenset({"einops", "vision", "distributions"})
 _GITIGNORE = b"# Projects often ignore names such as `data`, which this package needs.\n!*\n__pycache__/\n*.pyc\n"
 
@@ -29,8 +29,8 @@ def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]
 
 
 def _sources(folder: Path, left_out: Collection[str] = ()) -> Iterator[tuple[Path, bytes]]:
-    for entry in sorted(os.scandir(SOURCES / folder), key=lambda entry: entry.name):
-        if entry.name.endswith(".py"):
+    for entry in sorted(os.scandir(SHIM_SOURCES / folder), key=lambda entry: entry.name):
+        if entry.name.endswith((".py", ".pyi", "py.typed")):
             with open(entry, "rb", buffering=0) as stream:
                 yield folder / entry.name, stream.readall()
         elif entry.is_dir() and entry.name not in ("__pycache__", *left_out):
@@ -45,12 +45,7 @@ def _with_dependencies(rules: RuleSet, namespaces: Collection[str]) -> set[str]:
         owners = {name.rpartition(".")[0] for name in aliased}
         wanted |= {owner if owner == TENSOR else rules.namespace(owner) or "" for owner in owners} - {""}
     parents = {parent for parent in rules.namespaces for name in wanted if name.startswith(f"{parent}.")}
-    return wanted | {parent for parent in parents if not _is_written(rules.mirror(parent))}
-
-
-def _is_written(mirror: str) -> bool:
-    path = SOURCES.joinpath(*mirror.split(".")[1:])
-    return path.is_dir() or path.with_suffix(".py").is_file()
+    return wanted | {parent for parent in parents if not is_shim_module(rules.mirror(parent).split(".")[1:])}
 
 
 def write_shims(folder: Path, rules: RuleSet, needs: ShimNeeds) -> None:

@@ -23,7 +23,7 @@ class Code(Enum):
     T104 = "This library is built on torch. Its import stays as written."
     T105 = "torch is imported by a name in a string, which the converter leaves as written."
     T106 = "An attribute of torch is replaced, and converted code does not read the replacement."
-    T107 = "Paddle does not track the gradient of a write through a view."
+    T107 = "An earlier release marked this write through a view. The shims now follow it."
     T108 = "torch shares this memory with a numpy array, and Paddle does not: the write reaches one side only."
     T201 = "A dependency on torch, or on its package index, has to be changed by hand."
     T202 = "A command starts torch's launcher."

@@ -31,7 +31,7 @@ def json_report(result: ProjectResult) -> str:
                 for file in result.files
             ],
             "apis": [
-                {"api": row.api, **{fate: row.counts[fate] for fate in FATES}, "limits": row.limits}
+                {"api": row.api, **{fate: row.counts[fate] for fate in FATES}, "limits": row.limits, "patch": row.patch}
                 for row in api_rows(result)
             ],
             "diagnostics": [

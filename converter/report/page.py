@@ -100,10 +100,12 @@ def _apis(result: ProjectResult) -> Iterator[str]:
     if not (rows := api_rows(result)):
         return
     headings = "".join(f'<th class="count">{fate.capitalize()}</th>' for fate in FATES)
-    yield f'<h2>APIs in use</h2>\n<table class="list">\n<tr><th>API</th>{headings}<th>Known limits</th></tr>'
+    yield f'<h2>APIs in use</h2>\n<table class="list">\n<tr><th>API</th>{headings}'
+    yield "<th>Leans on a patch of Paddle</th><th>Known limits</th></tr>"
     for row in rows:
         counts = "".join(f'<td class="count">{row.counts[fate] or ""}</td>' for fate in FATES)
-        yield f'<tr><td class="code">{escape(row.api)}</td>{counts}<td>{_prose(row.limits or "")}</td></tr>'
+        yield f'<tr><td class="code">{escape(row.api)}</td>{counts}'
+        yield f"<td>{_prose(row.patch or '')}</td><td>{_prose(row.limits or '')}</td></tr>"
     yield "</table>"
 
 

@@ -14,6 +14,7 @@ class ApiRow(NamedTuple):
     api: str
     counts: Counter[Fate]
     limits: str | None  # what is known to differ although the use is converted
+    patch: str | None  # what uses that are written as plain Paddle need the shims' patches for
 
 
 class Task(NamedTuple):
@@ -31,8 +32,15 @@ def api_rows(result: ProjectResult) -> list[ApiRow]:
     for file in result.files:
         for use in file.uses:
             counts[use.api][use.fate] += 1
-    rows = [ApiRow(api, fates, getattr(builtin_rules().get(api), "limits", None)) for api, fates in counts.items()]
+    rows = [_api_row(api, fates) for api, fates in counts.items()]
     return sorted(rows, key=lambda row: (-row.counts.total(), row.api))
+
+
+def _api_row(api: str, counts: Counter[Fate]) -> ApiRow:
+    rule = builtin_rules().get(api)
+    if rule is None:
+        return ApiRow(api, counts, None, None)
+    return ApiRow(api, counts, rule.limits, rule.patch if counts["native"] or not rule.shim else None)
 
 
 def tasks(result: ProjectResult) -> list[Task]:

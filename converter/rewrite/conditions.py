@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ..analysis.kinds import Kind, Sort
-from ..analysis.scopes import Scopes
 from ..analysis.writes import is_unpacked_and_read
 from ..rules.model import Form
 from ..rules.signature import NOT_LITERAL, BoundCall, literal_value, value_of
@@ -57,9 +56,16 @@ _SYNTAX_TESTS: dict[str, Callable[[Context, ast.expr], bool]] = {
     "wide": lambda context, node: not context.names_narrow_integers,
     "parameter": lambda context, node: isinstance(node, ast.Attribute) and node.attr in ("weight", "bias"),
 }
-_RESULT_TESTS: dict[str, Callable[[Scopes, ast.Call], bool]] = {
-    "unpacked": is_unpacked_and_read,
-    "discarded": lambda scopes, node: isinstance(scopes.parent[node], ast.Expr),
+
+
+def _can_be_copies(context: Context, node: ast.Call) -> bool:
+    wholes = [getattr(node.func, "value", node), *node.args[:1]]
+    return is_unpacked_and_read(context.scopes, node) and not any(map(context.views.is_written_after, wholes))
+
+
+_RESULT_TESTS: dict[str, Callable[[Context, ast.Call], bool]] = {
+    "unpacked": _can_be_copies,
+    "discarded": lambda context, node: isinstance(context.scopes.parent[node], ast.Expr),
 }
 
 
@@ -67,7 +73,7 @@ def form_applies(context: Context, form: Form, call: BoundCall, receiver: ast.ex
     if "out" in call.signature.parameters and not call.has_default("out"):
         return False
     return all(
-        _RESULT_TESTS[condition](context.scopes, node)
+        _RESULT_TESTS[condition](context, node)
         if isinstance(condition, str) and condition in _RESULT_TESTS
         else _holds(context, condition, name, call, receiver)
         for name, condition in form.when.items()

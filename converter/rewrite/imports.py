@@ -5,18 +5,18 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from pathlib import Path
 
 from ..analysis.names import Import
 from ..analysis.scopes import FUNCTIONS, end_of, start_of
 from ..analysis.skipping import SKIP
 from ..report.codes import Code
+from ..shim_sources import is_shim_module
 from .context import Context
 from .naming import ROOT_MODULES, Alias
 
-SHIM_SOURCES = Path(__file__).resolve().parents[1] / "shims"
 LINE_LENGTH = 88
 _COMMENT = re.compile(r"#[^\r\n]*")
+_IMPORT_OF_SHIMS = re.compile(rf"(import|from) {ROOT_MODULES['shims']}\b")
 _SEMICOLON = re.compile(r"[ \t]*;[ \t]*")
 
 
@@ -42,13 +42,13 @@ class ImportRewriter:
         self.imports_shims = bool(self.statements) or "shims" in self.naming.demands
         emptied = set()
         for statement in self.statements:
-            lines = self._root_lines(statement, bindings[statement]) + bindings[statement]
+            lines = _shims_first(self._root_lines(statement, bindings[statement]) + bindings[statement])
             if not lines:
                 emptied.add(statement)
             is_needed = all(sibling in emptied for sibling in self.scopes.block(statement)[::-1])
             self._replace(statement, lines or (["pass"] if is_needed else []))
         for other in sorted(self.provides.keys() - set(self.statements), key=start_of):
-            self._insert_before(other, self._root_lines(other, []))
+            self._insert_before(other, _shims_first(self._root_lines(other, [])))
         for shim, node in self.naming.setup.items():
             self._insert_setup(f"{self.naming.roots['shims']}.{shim}()", node)
 
@@ -278,12 +278,15 @@ def _goes_on_without(handler: ast.ExceptHandler) -> bool:
     return not is_fatal and not caught.isdisjoint(("ImportError", "ModuleNotFoundError", "Exception"))
 
 
+def _shims_first(lines: list[str]) -> list[str]:
+    """The shims import Paddle quietly, and check its release, only if they get there first."""
+    first = next((line for line in lines if _IMPORT_OF_SHIMS.match(line)), None)
+    return lines if first is None else [first, *(line for line in lines if line is not first)]
+
+
 def _import_as(module: str, name: str) -> str:
     return f"import {module}" if module == name else f"import {module} as {name}"
 
 
 def _is_module(root: str, parts: list[str]) -> bool:
-    if root != "shims":
-        return all(part.islower() for part in parts)
-    path = SHIM_SOURCES.joinpath(*parts)
-    return path.is_dir() or path.with_suffix(".py").is_file()
+    return is_shim_module(parts) if root == "shims" else all(part.islower() for part in parts)

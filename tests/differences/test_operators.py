@@ -71,20 +71,6 @@ OPERATORS = {
         x[..., 1:] = floats(2)
         x[:, 1:, None, :-1].unbind(4), x[1, ..., ::2], x.argmax(1), x.max(2)
     """,
-    "empty vector in cat": "torch.cat([torch.tensor([]), floats(2, 3)])",
-}
-# The source does not show these. docs/differences.md lists them, and a test fails when one is gone.
-KNOWN = {
-    "numpy copies": "x = ints(3)\nnp.ndarray.fill(x.numpy(), -1)\nx",
-    "from_numpy copies": "values = np.zeros(3)\nx = torch.from_numpy(values)\nnp.ndarray.fill(values, 1)\nx",
-    "contiguous cuts a view off": "x = ints(3, 3)\nv = x[:, 0]\nv.contiguous()\nv.fill_(-1)\nx",
-    "a method by getattr": "getattr(floats(2, 3), 'max')(1)[0]",
-    "expand copies": "x = ints(1)\nwide = x.expand(3)\nx.fill_(-1)\nwide",
-    "where rounds a number to float32": "torch.where(bools(3), floats(3, dtype='float64'), 0.1) * 1e9 % 1",
-    "a numpy scalar from elsewhere": "ints(3) * np.array([2.5], 'float32').max()",
-    "a large integer beside an unknown value": "ints(3) + (2**53 + 1)",
-    "a 0-d quotient of an unknown value": "array(7) // 2",
-    "a shape from elsewhere": "[isinstance(shape, tuple) for shape in map(lambda x: x.shape, [floats(2)])]",
     "a view from another function": """
         def change(view, w):
             view.mul_(w)
@@ -92,6 +78,26 @@ KNOWN = {
         change(a[0], floats(3))
         a
     """,
+    "contiguous leaves its receiver a view": "x = ints(3, 3)\nv = x[:, 0]\nv.contiguous()\nv.fill_(-1)\nx",
+    "a method by getattr": "getattr(floats(2, 3), 'max')(1)[0]",
+    "a method by a variable name": "x, name = torch.ones(2, 3), 'min'.upper().lower()\ngetattr(x, name)(1)[0]",
+    "a write after expand": "x = floats(1, 2) * 1\nwide = x.expand(3, 2)\nx.mul_(floats(2))\nwide * 2",
+    "a write through expand": "x = ints(2)\nx.expand(3, 2)[1].fill_(-1)\nx",
+    "a write after chunk": "x = torch.ones(4)\na, b = x.chunk(2)\nx.mul_(3)\na + b",
+    "a write after a needless save": "x = floats(3) * 1\ny = x * floats(3, grad=False)\nx[0] = 2\nx + y",
+    "empty vector in cat": "torch.cat([torch.tensor([]), floats(2, 3)])",
+}
+# The source does not show these. docs/differences.md lists them, and a test fails when one is gone.
+KNOWN = {
+    "numpy copies": "x = ints(3)\nnp.ndarray.fill(x.numpy(), -1)\nx",
+    "from_numpy copies": "values = np.zeros(3)\nx = torch.from_numpy(values)\nnp.ndarray.fill(values, 1)\nx",
+    "a method by a name from elsewhere": "[getattr(x, name)(1)[0] for x, name in [(floats(2, 3), 'max')]]",
+    "expand copies": "def wide(x):\n    return x.expand(3)\nx = ints(1)\ny = wide(x)\nx.fill_(-1)\ny",
+    "where rounds a number to float32": "torch.where(bools(3), floats(3, dtype='float64'), 0.1) * 1e9 % 1",
+    "a numpy scalar from elsewhere": "ints(3) * np.array([2.5], 'float32').max()",
+    "a large integer beside an unknown value": "ints(3) + (2**53 + 1)",
+    "a 0-d quotient of an unknown value": "array(7) // 2",
+    "a shape from elsewhere": "[isinstance(shape, tuple) for shape in map(lambda x: x.shape, [floats(2)])]",
 }
 SAMPLE = "[{} for x in (array([[3, 0, 1], [2, 5, 4]], dtype) for dtype in {!r}.split())]"
 KERNELS = {

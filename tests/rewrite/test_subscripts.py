@@ -64,15 +64,6 @@ def test_rewritten(before, after):
         "a, p = torch.zeros(2, 2), torch.ones(2, requires_grad=True)\nv = a.view(-1)\nv[:2] = p * 2\nreturn a",
         "a, p = torch.zeros(2, 2), nn.Parameter(t)\nv = a[:, 0]\nv += p\nreturn a",
         "torch.diagonal(x).add_(w)",
-    ],
-)
-def test_gradient_through_a_named_view_is_marked(code):
-    assert conversion(code)[1] == ["T107"]
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
         "a = nn.Linear(2, 2)(x)\nv = a[0]\nv.mul_(2)\nreturn v",
         "a = nn.Linear(2, 2)(x)\nv = a[0]\nwith torch.no_grad():\n    v.mul_(2)\nreturn a",
         "a = nn.Linear(2, 2)(x)\nv = a.data[0]\nv.mul_(2)\nreturn a",
@@ -85,7 +76,7 @@ def test_gradient_through_a_named_view_is_marked(code):
         "a = torch.zeros(2, 2)\ntorch.diagonal(a).fill_(1)\nreturn a",
     ],
 )
-def test_nothing_else_is_marked(code):
+def test_a_write_through_a_view_needs_no_mark(code):
     assert conversion(code)[1] == []
 
 

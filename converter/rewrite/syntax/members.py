@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 
+from ...analysis.callables import is_called_later
 from ...analysis.kinds import Sort
+from ...analysis.modules import LOCAL
 from ...rules.model import TENSOR, Form, Rule
-from ...rules.signature import arguments_of, value_of
+from ...rules.signature import NOT_LITERAL, arguments_of, literal_value, value_of
 from ..calls import CallRewriter, negated
 from ..context import Context
 from ..fragments import is_repeatable, parse_template
@@ -51,9 +53,10 @@ def rewrite_read(context: Context, node: ast.Attribute) -> None:
     is_tensor = context.inference.kind(node.value).is_tensor
     if rule.kind == "method":
         is_called = getattr(context.scopes.parent[node], "func", None) is node
-        if is_tensor and not is_called and rule.shim:
-            _call_with_receiver(context, node, context.shim("bound", node), context.naming.spell(rule.shim, node))
-            context.count(rule.name, rule.shim, node)
+        if not is_called and _differs_as_a_value(rule) and (is_tensor or is_called_later(context.names, node)):
+            method = context.naming.value_of(rule)
+            _call_with_receiver(context, node, context.shim("bound", node), context.naming.spell(method, node))
+            context.count(rule.name, method, node)
     elif rule.unsupported:
         if is_tensor:
             context.mark_unsupported(rule.name, rule, node)
@@ -64,6 +67,25 @@ def rewrite_read(context: Context, node: ast.Attribute) -> None:
         context.count(rule.name, rule.shim, node)
     elif is_tensor:
         context.count(rule.name, "shims", node)
+
+
+def _differs_as_a_value(rule: Rule) -> bool:
+    is_paddles_own = rule.patch or not rule.forms or (rule.is_plain_rename and rule.target == f".{rule.leaf}")
+    return bool(rule.shim) or not (is_paddles_own or rule.unsupported)
+
+
+@rewrites(ast.Call, needs="getattr")
+def rewrite_method_by_name(context: Context, node: ast.Call) -> None:
+    """`getattr(x, name)`, where that is or may be a method of a tensor."""
+    if context.names.path(node.func) != "builtins.getattr" or len(node.args) < 2:
+        return
+    receiver, name = context.inference.kind(node.args[0]), literal_value(node.args[1])
+    if receiver.is_python or context.names.path(node.args[0]) != LOCAL or not is_called_later(context.names, node):
+        return
+    rule = context.rules.member(name) if isinstance(name, str) else None
+    if (rule.kind == "method" and _differs_as_a_value(rule)) if rule else (receiver.is_tensor and name is NOT_LITERAL):
+        context.naming.adapters.add(TENSOR)
+        context.text.replace(node.func, context.shim("attribute", node))
 
 
 def read_through_shim(context: Context, target: ast.expr) -> str | None:

@@ -1,4 +1,4 @@
-"""Writes through a view. Paddle changes the memory of the base, but not its gradient history."""
+"""Writes through a view that the shims cannot follow by themselves: in a static graph, and after `expand`."""
 
 from __future__ import annotations
 
@@ -7,13 +7,11 @@ import ast
 from ...analysis.gradient_flow import Gradient, GradientFlow
 from ...analysis.kinds import Sort
 from ...analysis.scopes import Position, end_of, start_of
-from ...analysis.views import MAY_COPY, VIEW_METHODS, Views, Write, key_items
-from ...report.codes import Code
+from ...analysis.views import BROADCASTS, VIEW_METHODS, Views, Write, key_items
 from ..context import Context
 from ..registry import rewrites
 
 API = "torch.Tensor.__setitem__"
-_ADVICE = "Assign to a part of that tensor itself, as in `a[0] = a[0] * w`."
 
 
 @rewrites(ast.Subscript, ast.Attribute)
@@ -27,44 +25,33 @@ def rewrite_view(context: Context, node: ast.Subscript | ast.Attribute) -> None:
     if base is not node.value or views.base_of(base) or not isinstance(step, ast.expr):
         return
     steps = views.steps_from(step)
-    is_written = _judge(context, views, base, steps, can_link=True)
+    is_written = _is_written(context, views, base, steps)
     if (is_written and not _merge_subscripts(context, base, steps)) or _outlives_write(context, views, base, steps):
         _link(context, base, len(steps))
 
 
-@rewrites(ast.Call)
-def mark_view_by_function(context: Context, node: ast.Call) -> None:
-    if getattr(node.func, "attr", None) in VIEW_METHODS or getattr(node.func, "id", None) in VIEW_METHODS:
-        views = context.views
-        if base := views.base_of_function(node):
-            _judge(context, views, base, views.steps_from(node), can_link=False)
-
-
-def _judge(context: Context, views: Views, base: ast.expr, steps: list[ast.expr], can_link: bool) -> bool:
-    """Whether a write through the last step can carry a gradient to the base. Marks those that need a look."""
+def _is_written(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> bool:
+    """Whether a write through the last step must be passed on to the base."""
     direct = views.write_to(steps[-1])
     writes = [direct] if direct else _named_writes(context, views, base, steps)
-    if not writes or isinstance(base, ast.Call | ast.BinOp):  # nothing else refers to the result of those
+    if isinstance(base, ast.Call | ast.BinOp):  # nothing else refers to the result of those
         return False
-    is_certain = not direct and all(_is_certainly_a_view(context, step) for step in steps)
-    flow, is_needed = GradientFlow(context.inference), False
-    for write in writes:
-        gradient = flow.of(base, *write.values) if flow.is_recorded(write.node) else Gradient.NONE
-        if gradient is Gradient.NONE or getattr(base, "attr", "") == "data":
-            continue
-        is_needed = True
-        if not can_link or (gradient is Gradient.SHOWN and is_certain):
-            name = ast.unparse(base)
-            message = f"This writes through a view of `{name}`, and Paddle keeps their gradients apart. {_ADVICE}"
-            context.ledger.mark(Code.T107, API, write.node, message)
-    return is_needed
+    return any(_matters(context, base, steps, write) for write in writes)
+
+
+def _matters(context: Context, base: ast.expr, steps: list[ast.expr], write: Write) -> bool:
+    if any(getattr(getattr(step, "func", None), "attr", "") in BROADCASTS for step in steps):
+        return True
+    flow = GradientFlow(context.inference)
+    is_recorded = flow.is_recorded(write.node) and getattr(base, "attr", "") != "data"
+    return is_recorded and flow.of(base, *write.values) is not Gradient.NONE
 
 
 def _outlives_write(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> bool:
-    """Whether a variable holds the view while a write that can carry a gradient changes the base."""
+    """Whether a variable holds the view while a write changes the base."""
     if not isinstance(base, ast.Name) or not (variables := views.variables_for(steps[-1])):
         return False
-    scopes, flow = context.scopes, GradientFlow(context.inference)
+    scopes = context.scopes
     names = views.holders_of(base)
     writes = [
         write
@@ -79,8 +66,7 @@ def _outlives_write(context: Context, views: Views, base: ast.expr, steps: list[
     return any(
         end_of(scopes.statement(write.node)) <= last_read
         and (write.shows_tensor or _shows_tensor(context, base, steps))
-        and flow.is_recorded(write.node)
-        and flow.of(base, *write.values) is not Gradient.NONE
+        and _matters(context, base, steps, write)
         for write in writes
     )
 
@@ -89,12 +75,6 @@ def _shows_tensor(context: Context, base: ast.expr, steps: list[ast.expr]) -> bo
     return context.inference.kind(base).is_tensor or any(
         not isinstance(step, ast.Subscript) or isinstance(step.slice, ast.Tuple) for step in steps
     )
-
-
-def _is_certainly_a_view(context: Context, step: ast.expr) -> bool:
-    if isinstance(step, ast.Subscript):
-        return all(context.inference.kind(item).is_python for item in key_items(step))
-    return not isinstance(step, ast.Call) or getattr(step.func, "attr", "") not in MAY_COPY
 
 
 def _named_writes(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> list[Write]:

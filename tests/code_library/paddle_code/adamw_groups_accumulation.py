@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 from paddle import nn
 
 

@@ -1,8 +1,8 @@
 """The usual mixed-precision loop on CPU: loss scaling, one overflowing batch, ReduceLROnPlateau."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 import paddle.nn as nn
 
 

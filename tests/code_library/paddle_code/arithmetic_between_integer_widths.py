@@ -1,7 +1,7 @@
 """Tensors of different integer widths, booleans and floats combine by torch's promotion rules."""
 
-import paddle
 import paddle_shims  # noqa: F401
+import paddle
 
 offsets = paddle.to_tensor([0, 4, 9], dtype=paddle.int32)
 positions = paddle.arange(3)

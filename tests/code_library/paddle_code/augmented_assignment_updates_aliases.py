@@ -1,7 +1,7 @@
 """An augmented assignment changes the tensor in place, so every other name for it sees the change."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 
 def accumulate(total, amount):

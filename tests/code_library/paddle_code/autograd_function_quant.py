@@ -1,8 +1,8 @@
 """Quantisation-aware training with a straight-through estimator, plus gradient reversal."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 import paddle.nn.functional as F
 from paddle_shims.autograd import Function
 

@@ -1,7 +1,7 @@
 """backward(create_graph=True) leaves gradients that can be differentiated again."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 shims.enable_second_derivatives()
 

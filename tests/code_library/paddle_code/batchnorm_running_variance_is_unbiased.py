@@ -1,7 +1,7 @@
 """BatchNorm tracks the unbiased batch variance, which shows in eval mode after training."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 norm = shims.nn.BatchNorm1d(2, momentum=0.5)
 batch = paddle.to_tensor([[1.0, 8.0], [5.0, -2.0]])

@@ -4,8 +4,8 @@ import os
 import tempfile
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 import paddle.nn as nn
 
 

@@ -1,7 +1,7 @@
 """A custom Function's backward returns one value per input, with None for those that are not tensors."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 
 class ScaleGradient(shims.autograd.Function):

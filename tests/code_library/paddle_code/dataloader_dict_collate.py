@@ -1,8 +1,8 @@
 """Variable-length dict samples, a custom collate function, Subset and the default collate."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 from paddle_shims.nn.utils.rnn import pad_sequence
 from paddle_shims.utils.data import DataLoader, Dataset, Subset, TensorDataset
 

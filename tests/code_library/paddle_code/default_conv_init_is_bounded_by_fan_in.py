@@ -1,7 +1,7 @@
 """A fresh convolution draws its weight and its bias from within one over the root of its fan-in."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 conv = shims.nn.Conv2d(4, 64, kernel_size=5)
 bound = (4 * 5 * 5) ** -0.5 + 1e-6

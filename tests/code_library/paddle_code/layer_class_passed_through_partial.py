@@ -2,8 +2,8 @@
 
 import functools
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 NORMS = {
     "layer": functools.partial(shims.nn.LayerNorm, eps=5e-4),

@@ -1,8 +1,8 @@
 """Bidirectional LSTM tagger over packed sequences, trained with RMSprop."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 from paddle_shims.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 

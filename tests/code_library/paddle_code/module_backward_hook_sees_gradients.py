@@ -1,7 +1,7 @@
 """A full backward hook on a module receives the gradients of its input and its output."""
 
-import paddle
 import paddle_shims  # noqa: F401
+import paddle
 from paddle import nn
 
 seen = []

@@ -1,7 +1,7 @@
 """A recurrent layer fed a packed batch stops each sequence at its own length."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 from paddle_shims.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 gru = shims.nn.GRU(1, 2, batch_first=True)

@@ -1,7 +1,7 @@
 """A group's lr is an absolute rate, and a group without one reports the optimizer's default."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 body = shims.nn.Parameter(paddle.to_tensor([1.0, 2.0]))
 head = shims.nn.Parameter(paddle.to_tensor([3.0]))

@@ -1,7 +1,7 @@
 """RMSprop adds its epsilon outside the square root, which matters when gradients are small."""
 
-import paddle
 import paddle_shims as shims
+import paddle
 
 weight = shims.nn.Parameter(paddle.to_tensor([1.0, -2.0, 0.5]))
 slope = paddle.to_tensor([1e-4, 1e-3, 1.0])

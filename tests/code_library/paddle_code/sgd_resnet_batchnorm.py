@@ -1,8 +1,8 @@
 """Small residual classifier: Nesterov SGD, MultiStepLR, BatchNorm in train and eval mode."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 import paddle.nn as nn
 from paddle_shims import optim
 

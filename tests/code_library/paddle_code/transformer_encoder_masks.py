@@ -1,8 +1,8 @@
 """nn.TransformerEncoder with causal and padding masks, tied output weights and a Noam schedule."""
 
 import numpy as np
-import paddle
 import paddle_shims as shims
+import paddle
 from paddle_shims.optim import Adam
 from paddle_shims.optim.lr_scheduler import LambdaLR
 

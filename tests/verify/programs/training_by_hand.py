@@ -2,8 +2,9 @@
 
 import paddle
 import paddle.nn.functional as F
-import paddle_shims as shims
 from paddle import nn
+
+import paddle_shims as shims
 
 
 class Gate(nn.Layer):

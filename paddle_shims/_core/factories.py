@@ -1,0 +1,109 @@
+"""What the functions that make a tensor share: sizes, dtypes, places and torch's keyword options."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import Tensor
+
+from .. import _private as private
+from .adapting import with_out
+from .dtypes import DType, category
+from .random import drawing_from
+from .tensors import is_eager, is_tensor, unpacked
+
+_PYTHON_TYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
+
+
+def as_int(value: Any) -> Any:
+    """A Python int for anything that torch takes as one. A value of a static graph stays as it is."""
+    if is_tensor(value):
+        return operator.index(value.item()) if is_eager(value) else value
+    return operator.index(value)
+
+
+def as_ints(values: Any) -> list[Any]:
+    """One size or dimension, or a sequence of them, as a list."""
+    is_single = not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0
+    return [as_int(value) for value in ([values] if is_single else values)]
+
+
+def sizes_of(arguments: Sequence[Any], keyword: Any = None) -> list[Any]:
+    """Sizes given one by one, as one sequence, or by keyword."""
+    if keyword is None and len(arguments) == 1 and isinstance(arguments[0], np.ndarray):
+        keyword = arguments[0]
+    return as_ints(unpacked(arguments) if keyword is None else keyword)
+
+
+def as_dtype(dtype: Any) -> DType:
+    """torch reads Python's number types as dtypes."""
+    if isinstance(dtype, str):
+        return getattr(paddle, dtype)
+    return _PYTHON_TYPES.get(dtype, dtype) if isinstance(dtype, type) else dtype
+
+
+def as_place(device: Any) -> Any:
+    """What Paddle takes for a device. In torch, a number is a GPU."""
+    return f"gpu:{device}" if isinstance(device, int | np.integer) else device
+
+
+def moved(tensor: Tensor, device: Any) -> Tensor:
+    if device is None or not is_eager(tensor):
+        return tensor
+    if isinstance(device, private.Place):
+        return tensor if private.is_same_place(tensor.place, device) else private.moved_to(tensor, device)
+    return private.moved_to(tensor, as_place(device))
+
+
+def pinned(tensor: Tensor) -> Tensor:
+    """Pinning only speeds up the copy to a GPU, so without one there is nothing to do."""
+    return tensor.pin_memory() if paddle.is_compiled_with_cuda() and is_eager(tensor) else tensor
+
+
+def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """Add torch's options to a function that takes `dtype`. A memory format has no effect on values."""
+
+    @with_out
+    def make(
+        *args: Any,
+        layout: Any = None,
+        device: Any = None,
+        requires_grad: bool = False,
+        pin_memory: bool = False,
+        memory_format: Any = None,
+        generator: Any = None,
+        **kwargs: Any,
+    ) -> Tensor:
+        if layout is not None and str(layout) != "torch.strided":
+            raise NotImplementedError(f"{function.__name__} makes only dense tensors; convert its result to {layout}")
+        with drawing_from(generator):
+            result = moved(function(*args, **kwargs), device)
+        if requires_grad and category(result.dtype) < 2:
+            raise RuntimeError("only a floating-point or complex tensor can require a gradient")
+        return pinned(result) if pin_memory else result
+
+    @functools.wraps(function)
+    def call(*args: Any, dtype: Any = None, **kwargs: Any) -> Tensor:
+        out = kwargs.get("out")
+        result = make(*args, dtype=out.dtype if dtype is None and out is not None else as_dtype(dtype), **kwargs)
+        result.stop_gradient = not kwargs.get("requires_grad")
+        return result
+
+    return call
+
+
+def like(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """From a factory, one that takes its size, dtype and device from a tensor."""
+
+    def call(input: Tensor, *args: Any, dtype: Any = None, device: Any = None, **options: Any) -> Tensor:
+        device = input.place if device is None and is_eager(input) else device
+        size = input.shape if -1 not in input.shape else list(paddle.shape(input).unbind())
+        return function(size, *args, dtype=input.dtype if dtype is None else dtype, device=device, **options)
+
+    call.__name__ = call.__qualname__ = f"{function.__name__}_like"
+    return call

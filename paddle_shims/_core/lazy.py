@@ -1,0 +1,88 @@
+"""Putting namespaces together: from their topic modules, and on demand."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, reduce
+from types import ModuleType
+from typing import Any
+
+from .former_paths import is_retired
+
+ROOT = __name__.rpartition("._core")[0]
+
+
+def gather(package_name: str, leave: Collection[str] = ()) -> list[str]:
+    """Import the modules of a package but for its sub-packages, and give it their `__all__`. Returns those names."""
+    package = sys.modules[package_name]
+    found = [item.name for item in pkgutil.iter_modules(package.__path__) if not item.ispkg and item.name not in leave]
+    paths = (f"{package_name}.{name}" for name in found)
+    modules = [importlib.import_module(path) for path in paths if not is_retired(path)]
+    exports = {name: getattr(module, name) for module in modules for name in getattr(module, "__all__", ())}
+    vars(package).update(exports)
+    return list(exports)
+
+
+def lazy_namespace(
+    module_name: str, later: Mapping[str, str] | None = None, mirror: str | None = None, topics: Sequence[str] = ()
+) -> Callable[[str], Any]:
+    """A module's `__getattr__`: loads its sub-modules, and the signatures that were generated for it.
+
+    Generated modules pass `later`, names that stand for other dotted names, and `mirror`, their own place.
+    `topics` are sub-packages that are gathered into the module, in turn, when a name is missed.
+    """
+    place = mirror or "shims" + module_name[len(ROOT) :]
+
+    @cache
+    def gathered(topic: str) -> dict[str, Any]:
+        package = importlib.import_module(f"{module_name}.{topic}")
+        exports = {name: getattr(package, name) for name in gather(package.__name__)}
+        vars(sys.modules[module_name]).update(exports)
+        return exports
+
+    def find(name: str) -> Any:
+        if later and name in later:
+            root, *attributes = later[name].split(".")
+            return reduce(getattr, attributes, importlib.import_module(ROOT if root == "shims" else root))
+        if hasattr(sys.modules[module_name], "__path__") and importlib.util.find_spec(f"{module_name}.{name}"):
+            return importlib.import_module(f"{module_name}.{name}")
+        for topic in topics:
+            if name in gathered(topic):
+                return gathered(topic)[name]
+        if inner := _signatures(f"{place}.{name}"):
+            return inner
+        if mirror is None and (own := _signatures(place)):
+            return getattr(own, name)
+        raise AttributeError(
+            f"{place}.{name} is not among the shims: torch2paddle has no rule for it, or saw no use of it"
+        )
+
+    def __getattr__(name: str) -> Any:
+        if topics and name == "__all__":
+            return [exported for topic in topics for exported in gathered(topic)]
+        if not name.isidentifier() or (name.startswith("__") and name != "__version__"):
+            raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
+        value = find(name)
+        setattr(sys.modules[module_name], name, value)
+        return value
+
+    return __getattr__
+
+
+def deferred(module: str, name: str) -> Callable[..., Any]:
+    """A function of the shims whose module is loaded only when it is called."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return getattr(importlib.import_module(f"{ROOT}.{module}"), name)(*args, **kwargs)
+
+    call.__name__ = call.__qualname__ = name
+    return call
+
+
+def _signatures(place: str) -> ModuleType | None:
+    name = f"{ROOT}._signatures.{place.replace('.', '__')}"
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None

@@ -1,0 +1,137 @@
+"""The hooks on the gradient of a tensor, and `retain_grad`, which comes after them all."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import paddle
+from paddle import Tensor
+
+from .. import _private as private
+from .aliases import unversioned
+from .handles import RemovableHandle, add_hook
+
+Hook = Callable[[Tensor], Tensor | None]
+
+
+class _Pass(threading.local):
+    """The backward pass that this thread is running."""
+
+    builds_graph = False
+    spent: list[_Hooks] | None = None  # the hooks that have run, if the pass frees its graph
+
+
+_pass = _Pass()
+
+
+@contextmanager
+def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
+    """Afterwards hooks are dropped with their graph: the collector cannot see one that refers to its own tensor."""
+    earlier = _pass.builds_graph, _pass.spent
+    _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
+    try:
+        yield
+    finally:
+        for hooks in _pass.spent or ():
+            hooks.table.clear()
+        _pass.builds_graph, _pass.spent = earlier
+
+
+class _Hooks:
+    """What runs on the gradient of one tensor, as long as its history stays the same."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.table: OrderedDict[int, Hook] = OrderedDict()
+        self.is_of_leaf = tensor.is_leaf
+        self.retaining: weakref.ref[Tensor] | None = None
+        self._passing: Tensor | None = None
+        private.add_gradient_hook(tensor, self.run)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(None), ()  # the copy of a tensor has no hooks
+
+    def retain(self, tensor: Tensor) -> None:
+        """Paddle keeps whatever passes its own hook, so the total passes there, and the gradient goes on after it."""
+        self.retaining = weakref.ref(tensor)
+        private.add_gradient_hook(tensor, self._total)
+        tensor.retain_grads()
+        private.add_gradient_hook(tensor, self._onward)
+
+    def run(self, gradient: Tensor) -> Tensor:
+        if _pass.spent is not None and not self.is_of_leaf:
+            _pass.spent.append(self)
+        with paddle.set_grad_enabled(_pass.builds_graph):  # Paddle always records in a hook
+            for hook in list(self.table.values()):
+                is_plain = gradient.is_dense() and (gradient.is_leaf or not _pass.builds_graph)
+                result = hook(unversioned(gradient) if is_plain else gradient)
+                gradient = gradient if result is None else result
+        return gradient
+
+    def _total(self, gradient: Tensor) -> Tensor:
+        self._passing = gradient
+        tensor = self.retaining and self.retaining()
+        if tensor is None:
+            return gradient
+        earlier = private.stored_gradient(tensor)
+        with paddle.set_grad_enabled(_pass.builds_graph):
+            return gradient + earlier if earlier is not None and private.has_memory(earlier) else gradient.clone()
+
+    def _onward(self, total: Tensor) -> Tensor | None:
+        gradient, self._passing = self._passing, None
+        return gradient
+
+
+_hooks_of_parameters: dict[int, _Hooks] = {}  # by identity, since the attributes of a parameter are saved with it
+
+
+def _hooks_of(tensor: Tensor) -> _Hooks:
+    if not isinstance(tensor, paddle.nn.Parameter):
+        hooks: _Hooks | None = getattr(tensor, "_hooks", None)
+        if hooks is None:
+            hooks = tensor._hooks = _Hooks(tensor)
+        return hooks
+    if id(tensor) not in _hooks_of_parameters:
+        _hooks_of_parameters[id(tensor)] = _Hooks(tensor)
+        weakref.finalize(tensor, _hooks_of_parameters.pop, id(tensor))
+    return _hooks_of_parameters[id(tensor)]
+
+
+def register_hook(self: Tensor, hook: Hook) -> RemovableHandle:
+    if self.stop_gradient:
+        raise RuntimeError("a tensor that requires no gradient cannot have a hook for one")
+    return add_hook(_hooks_of(self).table, hook)
+
+
+def through_hooks_of_leaf(tensor: Tensor, gradient: Tensor) -> Tensor:
+    """`paddle.grad` stops before the hooks of a leaf."""
+    hooks = _hooks_of_parameters.get(id(tensor)) or getattr(tensor, "_hooks", None)
+    return hooks.run(gradient) if hooks and tensor.is_leaf else gradient
+
+
+def retain_grad(tensor: Tensor) -> None:
+    if tensor.stop_gradient:
+        raise RuntimeError("cannot retain the gradient of a tensor that does not require one")
+    if not tensor.is_leaf and not retains_grad(tensor):
+        _hooks_of(tensor).retain(tensor)
+
+
+def retains_grad(tensor: Tensor) -> bool:
+    return getattr(getattr(tensor, "_hooks", None), "retaining", None) is not None
+
+
+def keeping_retention(tensor: Tensor) -> AbstractContextManager[None]:
+    """For a block that gives a tensor a new history. As in torch, hooks stay with the old, and `retain_grad` moves."""
+    return _moving_retention(tensor) if getattr(tensor, "_hooks", None) else nullcontext()
+
+
+@contextmanager
+def _moving_retention(tensor: Tensor) -> Iterator[None]:
+    was_retaining = retains_grad(tensor)
+    vars(tensor).pop("_hooks").retaining = None
+    yield
+    if was_retaining and not tensor.stop_gradient:
+        retain_grad(tensor)

@@ -1,0 +1,207 @@
+"""Changing a tensor in place. Every write of converted code goes through `write`, `update` or `change`.
+
+Paddle's backward pass reads memory that torch's does not, such as the result of a division, so memory that a graph
+may have saved is never overwritten. The tensor and all its aliases move to a copy instead, and the write goes there.
+The base of a view, and its other views, then get the history of the write.
+
+Memory that is *anchored*, such as a parameter's, cannot move. It is overwritten, and Paddle raises in the backward
+pass if it needs the old elements.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+from paddle import Tensor
+
+from .. import _private as private
+from . import aliases, origins, regions
+from .aliases import base_of, family_of, shows_same_memory
+from .dtypes import cast, category
+from .regions import Region
+from .static_links import succeed
+from .tensor_hooks import keeping_retention
+from .tensors import is_eager, is_sparse_stand_in, is_tracked
+
+
+def update(target: Tensor, function: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
+    """Replace `target` by `function(target, *args, **kwargs)`. Returns what `write` returns."""
+    operands = (*args, *kwargs.values())
+    if not is_eager(target) or is_sparse_stand_in(target) or not is_tracked(target, *operands):
+        return write(target, function(target, *args, **kwargs))
+    # The backward of `function` may need the old elements.
+    value = function(target.clone() if _is_anchored(target) else target, *args, **kwargs)
+    return write(target, value, is_new=not any(value is operand for operand in operands))
+
+
+def in_place_variant(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """`relu_` from `relu`."""
+
+    @functools.wraps(function)
+    def variant(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        return update(input, function, *args, **kwargs)
+
+    variant.__name__ = variant.__qualname__ = f"{function.__name__}_"
+    return paddle.jit.not_to_static(variant)  # which would take the source of `function` for its own
+
+
+def change(target: Tensor, operator: Callable[..., Any], *args: Any, **kwargs: Any) -> Tensor:
+    """Apply one of Paddle's own in-place operators to an eager tensor."""
+    if not is_tracked(target, *args, *kwargs.values()):
+        _set_aside_what_is_saved(target)
+    elif (target.stop_gradient or not target.is_leaf) and target.is_dense():  # of a leaf, Paddle has its own opinion
+        operator(changed := target.clone(), *args, **kwargs)
+        return write(target, changed, is_new=True)
+    operator(target, *args, **kwargs)
+    return target
+
+
+def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool = False) -> Tensor:
+    """Give `target` the elements and the gradient history of `value`, which is broadcast and cast to fit.
+
+    Returns the tensor to go on with: `target` itself, except in a static graph, where values cannot change.
+    As in torch's arithmetic, floats do not go into integers unless `casting` is set.
+    `is_new` promises that nothing else refers to `value`, which saves a copy.
+    """
+    if is_sparse_stand_in(target):
+        return target.copy_(value)
+    if value.dtype is not target.dtype:
+        if not casting and category(value.dtype) > category(target.dtype):
+            raise RuntimeError(f"a result of type {value.dtype} cannot be stored in a tensor of type {target.dtype}")
+        value = cast(value, target.dtype)
+    if not is_eager(value) or not is_eager(target):
+        return succeed(target, value if list(value.shape) == list(target.shape) else paddle.expand_as(value, target))
+    if value.shape != target.shape:
+        if list(paddle.broadcast_shape(value.shape, target.shape)) != list(target.shape):
+            raise RuntimeError(
+                f"a result of shape {list(value.shape)} does not fit a tensor of shape {list(target.shape)}"
+            )
+        value = paddle.expand(value, target.shape)
+    if not is_tracked(target, value):
+        _set_aside_what_is_saved(target)
+        _copy_elements(value, target)
+    elif target.is_leaf and not target.stop_gradient:
+        raise RuntimeError("a leaf tensor that requires grad cannot be changed in place")
+    elif value is not target:
+        _write_tracked(target, _as_own_result(value, target, is_new))
+    return target
+
+
+def rebind(target: Tensor, value: Tensor) -> Tensor:
+    """Make the Python object `target` stand for the memory and the history of `value`."""
+    with keeping_retention(target):
+        private.rebind(target, value)
+    return target
+
+
+def take_history(target: Tensor, value: Tensor) -> Tensor:
+    """For a tensor that holds the elements of `value` already: give it, its base and their views that history."""
+    base, region = base_of(target), Region.of(target)
+    if base.is_leaf and not base.stop_gradient:
+        base = target  # torch refuses a write to the view of a leaf, and Paddle does not
+    views = [alias for alias in aliases.aliases_of(base) if base_of(alias) is base and category(alias.dtype) > 1]
+    whole, was_tracked = Region.of(base), not base.stop_gradient
+    if base is target or _is_reshaped(target, base):
+        _set_history(target, value)
+        if base is not target:
+            _set_history(base, paddle.reshape(target, whole.shape))
+        views = [view for view in views if view is not target]
+    else:
+        sources = [
+            (base, functools.partial(regions.blanked, whole=whole, part=region)),
+            (value, functools.partial(regions.carried, source=whole, destination=region)),
+        ]
+        _set_history(base, regions.with_history(base, sources))
+    for view in views:
+        if (own := Region.of(view)).may_meet(region) or not was_tracked:
+            pull_back = functools.partial(regions.carried, source=own, destination=whole)
+            _set_history(view, regions.with_history(view, [(base, pull_back)]))
+    family_of(target)  # which notes that the memory is in a graph
+    return target
+
+
+def _set_history(tensor: Tensor, source: Tensor) -> None:
+    body = private.twin(tensor)
+    rebind(tensor, source)
+    private.set_body(tensor, body)
+
+
+def _as_own_result(value: Tensor, target: Tensor, is_new: bool) -> Tensor:
+    """The value with memory and a node that nothing else refers to."""
+    if value.stop_gradient:
+        # As in torch, the tensor stays in the graph, and what it held before gets a gradient of zero.
+        return regions.with_history(value.clone(), [(target, paddle.zeros_like)])
+    is_shared = value.is_leaf or not value.is_contiguous() or value.offset or aliases.aliases_of(value)
+    return value if is_new and not is_shared and not shows_same_memory(value, target) else value.clone()
+
+
+def _write_tracked(target: Tensor, value: Tensor) -> None:
+    others = aliases.aliases_of(target)
+    if _is_anchored(target) or not _can_move(target, others):
+        _copy_elements(value, target)
+    elif not others and not aliases.is_data(target):
+        aliases.leave_family(rebind(target, value))
+        origins.inherit(target, value)
+        return
+    elif aliases.is_data(target):
+        _set_aside_what_is_saved(target)
+        _copy_elements(value, target)
+    elif _is_whole_memory(target):
+        _move([target, *others], regions.whole_memory(value))
+    else:
+        _move([target, *others], regions.whole_memory(target).clone())
+        _copy_elements(value, target)
+    take_history(target, value)
+    origins.inherit(target, value)
+
+
+def _set_aside_what_is_saved(target: Tensor) -> None:
+    """Before a write that leaves the history as it is."""
+    if target.is_leaf and not getattr(getattr(target, "_family", None), "is_in_graph", False):
+        return
+    family, others = family_of(target), aliases.aliases_of(target)
+    if aliases.is_data(target) and not family.is_read_by_its_producer:
+        return
+    if not family.is_anchored and _can_move(target, others):
+        _move([target, *others], regions.whole_memory(target).clone())
+        family.is_in_graph = not all(tensor.is_leaf for tensor in (target, *others))
+
+
+def _is_anchored(tensor: Tensor) -> bool:
+    return isinstance(tensor, paddle.nn.Parameter) or getattr(getattr(tensor, "_family", None), "is_anchored", False)
+
+
+def _can_move(target: Tensor, others: list[Tensor]) -> bool:
+    """Paddle's `x[::-1]` has a stride that no other operator can give."""
+    has_elements = target.is_dense() and 0 not in target.shape
+    return has_elements and all(min(tensor.strides, default=0) >= 0 for tensor in (target, *others))
+
+
+def _move(tensors: list[Tensor], memory: Tensor) -> None:
+    """The graph keeps the old bodies, and with them the old memory."""
+    moved = [(tensor, Region.of(tensor).on(memory), aliases.is_data(tensor)) for tensor in tensors]
+    for tensor, body, is_data in moved:
+        private.set_body(tensor, aliases.fresh_body(body) if is_data else body)
+    family_of(tensors[0]).is_read_by_its_producer = False
+
+
+def _is_whole_memory(tensor: Tensor) -> bool:
+    region = Region.of(tensor)
+    inside = (Region.of(alias).end <= region.end for alias in aliases.aliases_of(tensor))
+    return tensor.is_contiguous() and not region.start and all(inside)
+
+
+def _is_reshaped(view: Tensor, base: Tensor) -> bool:
+    part, whole = Region.of(view), Region.of(base)
+    is_same_range = (part.start, part.end) == (whole.start, whole.end) and part.dtype is whole.dtype
+    return is_same_range and view.is_contiguous() and base.is_contiguous()
+
+
+def _copy_elements(source: Tensor, target: Tensor) -> None:
+    if 0 not in target.shape:
+        source, memory = private.detached(source), private.detached(target)
+        overlaps = private.shares_memory(source, memory)
+        paddle.assign(source.clone() if overlaps or not source.is_contiguous() else source, memory)

@@ -1,0 +1,35 @@
+"""The shims' changes to Paddle itself. Each goes through `registry`, and is made when its stage is reached."""
+
+from __future__ import annotations
+
+import importlib
+
+from .._core import stages
+from .._core.stages import Stage
+from . import registry
+
+# In order: the shims get what `aliasing` and `steep_functions` change as Paddle's own.
+MODULES = {
+    Stage.IMPORT: """
+        aliasing steep_functions activations conversions creation devices fourier gradients indexing layers layer_settings
+        maths
+        nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds unneeded_gradients
+        in_place origins static_triggers
+    """,
+    Stage.STATIC_GRAPH: "static_graphs to_static",
+    Stage.BYTECODE: "bytecode",
+    Stage.SPARSE: "sparse_arguments",
+    Stage.CPU_AUTOCAST: "autocast",
+    Stage.SECOND_DERIVATIVES: "second_derivatives",
+    Stage.DEFAULT_DTYPE: "default_dtype",
+}
+
+
+def _load(stage: Stage) -> None:
+    with registry.declaring(stage):
+        for name in MODULES[stage].split():
+            importlib.import_module(f"{__name__}.{name}")
+
+
+stages.listeners.append(_load)
+stages.reach(Stage.IMPORT)

@@ -1,0 +1,62 @@
+"""Reporting each tensor that shows the memory of another, so that a write can reach it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from paddle import Tensor
+
+from .. import _private as private
+from .._core import aliases
+from .._core.aliases import add_view
+from .._core.patching import Function
+from .._private import has_memory, shares_memory
+from .registry import wrap
+
+_WHY = "Records which tensors share memory, so that a write reaches every alias."
+
+
+def _reporting_views(own: Function) -> Function:
+    def view(*args: Any, **kwargs: Any) -> Any:
+        result = own(*args, **kwargs)
+        for part in result if type(result) is list else (result,):
+            if type(part) is Tensor and args and has_memory(part) and shares_memory(part, args[0]):
+                add_view(part, args[0])
+        return result
+
+    return view
+
+
+def _reporting_alias(own: Function) -> Function:
+    def detach(self: Tensor) -> Tensor:
+        return aliases.add_alias(own(self), self)
+
+    return detach
+
+
+def _data(own: Any) -> property:
+    def read(self: Tensor) -> Tensor:
+        return aliases.data_of(self) if has_memory(self) and self.is_dense() else own.__get__(self)
+
+    def replace(self: Tensor, value: Tensor) -> None:
+        own.__set__(self, value)
+        aliases.adopt_memory(self, value)
+
+    return property(read, replace)
+
+
+def _leaving_the_view(own: Function) -> Function:
+    """Paddle turns the receiver itself into the copy, which parts it from its base."""
+
+    def contiguous(self: Tensor) -> Tensor:
+        is_strided = isinstance(self, Tensor) and self.is_dense() and not self.is_contiguous()
+        return own(self.clone() if is_strided else self)
+
+    return contiguous
+
+
+for _name in private.VIEW_KERNELS:
+    wrap(_name, _reporting_views, [private.kernels], _WHY)
+wrap("detach", _reporting_alias, [Tensor])
+wrap("data", _data, [Tensor])
+wrap("contiguous", _leaving_the_view, [Tensor])

@@ -1,0 +1,24 @@
+"""Paddle's own in-place methods that converted code calls. They write as the shims do."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from paddle import Tensor
+
+from .._core.patching import Function
+from .._core.writing import change
+from .registry import wrap
+
+_NAMES = "fill_ index_add_ index_fill_ masked_fill_ normal_ scatter_ scatter_add_ tril_ triu_ uniform_ zero_"
+
+
+def _reaching_aliases(own: Function) -> Function:
+    def call(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        return change(self, own, *args, **kwargs)
+
+    return call
+
+
+for _name in _NAMES.split():
+    wrap(_name, _reaching_aliases, [Tensor])

@@ -1,0 +1,273 @@
+"""Every part of Paddle that the shims rely on and that Paddle does not document.
+
+A new release of Paddle may change any of these. tests/runtime/test_private.py holds one test for each name.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import functools
+import importlib
+import operator
+import pathlib
+from collections.abc import Callable, Iterator
+from types import CodeType, ModuleType
+from typing import Any
+
+import paddle
+from paddle import Tensor
+from paddle.autograd.py_layer import PyLayerBackward
+from paddle.base import core
+from paddle.base.dygraph import tensor_patch_methods
+from paddle.device.cuda import graphs
+from paddle.jit import marker
+from paddle.jit.dy2static import convert_call_func, convert_operators, parameter_recorder, program_translator
+from paddle.jit.dy2static.utils import TransformOptions
+from paddle.jit.sot import psdb
+from paddle.nn import Layer
+from paddle.nn.layer import layers
+from paddle.optimizer import lbfgs
+
+# Kernels
+
+kernels = paddle._C_ops
+# With subscripts, `detach` and `data`, these are all the ways to a second tensor on the same memory.
+VIEW_KERNELS = (
+    *("as_complex", "as_real", "as_strided", "diagonal", "flatten", "imag", "index_select_strided", "real", "reshape"),
+    *("slice", "squeeze", "strided_slice", "tensor_unfold", "transpose", "unbind", "unsqueeze", "view_dtype"),
+    *("view_shape", "view_slice"),
+)
+strong_wolfe = lbfgs._strong_wolfe
+
+
+@functools.cache
+def _kernel_table() -> dict[str, list[str]]:
+    return {**core._get_registered_phi_kernels("structure"), **core._get_registered_phi_kernels("function")}
+
+
+def kernel_types(kernel: str) -> set[tuple[bool, str]]:
+    """For each variant of a kernel: whether it is the CPU's, and the name of its dtype."""
+    keys = (key[1:-1].split(", ") for key in _kernel_table()[kernel])
+    return {(backend == "CPU", dtype) for backend, layout, dtype in keys if layout not in ("ONEDNN", "STRIDED")}
+
+
+# Tensors: a Python object points to a body (memory, layout, version) and to a history.
+
+shares_memory: Callable[[Tensor, Tensor], bool] = Tensor._is_shared_buffer_with
+shares_body: Callable[[Tensor, Tensor], bool] = Tensor._is_shared_underline_tensor_with
+memory_size: Callable[[Tensor], int] = Tensor._holder_size
+has_memory: Callable[[Tensor], bool] = operator.methodcaller("_is_initialized")  # sparse stand-ins have it too
+set_body: Callable[[Tensor, Tensor], None] = Tensor._set_impl
+detached: Callable[[Tensor], Tensor] = Tensor.detach  # unpatched: it shares the body
+twin: Callable[[Tensor], Tensor] = Tensor._new_shared_tensor  # another object for the same body and history
+read_items: Callable[[Tensor, tuple[Any, ...]], Tensor] = Tensor._getitem_dygraph
+write_items: Callable[[Tensor, tuple[Any, ...], Any], None] = Tensor._setitem_dygraph
+
+
+def rebind(tensor: Tensor, source: Tensor) -> None:
+    """Make the object `tensor` stand for the body and the history of `source`."""
+    name = tensor.name
+    tensor.reconstruct_from_(source)
+    tensor.name = name
+
+
+def share_memory_of(source: Tensor, tensor: Tensor) -> None:
+    """Give the body of `tensor` the memory and the layout of `source`. It keeps its own version."""
+    tensor.get_tensor()._share_data_nocheck_with(source.get_tensor())
+
+
+def is_same_place(first: Any, second: Any) -> bool:
+    return bool(first._equals(second))
+
+
+def copied_to(tensor: Tensor, place: Any) -> Tensor:
+    return tensor._copy_to(place, True)
+
+
+def moved_to(tensor: Tensor, device: Any) -> Tensor:
+    return tensor._to(device)
+
+
+# Autograd
+
+stored_gradient: Callable[[Tensor], Tensor | None] = operator.methodcaller("_grad_ivar")  # as sparse stand-ins do
+after_accumulation: Callable[[Tensor, Callable[[], None]], None] = Tensor._register_backward_hook  # for ever
+after_backward: Callable[[Callable[[], None]], None] = core.eager._add_backward_final_hook
+add_gradient_hook: Callable[[Tensor, Callable[[Tensor], Tensor | None]], int] = Tensor._register_grad_hook
+TensorHookHandle = tensor_patch_methods.TensorHookRemoveHelper
+CUSTOM_BACKWARD_CODE: CodeType = PyLayerBackward.backward.__code__
+
+
+def backward_with_graph(outputs: list[Tensor], seeds: list[Tensor], retain: bool) -> None:
+    """A whole backward pass that builds a graph: what Paddle's engine does when it is given no inputs."""
+    core.eager.run_partial_grad(outputs, [], seeds, retain, True, True, True, [], None)
+
+
+def node_of(tensor: Tensor) -> Any:
+    """`tensor.grad_fn`, without the reference that each read of it leaks, and with it the whole graph."""
+    node = tensor.grad_fn
+    if node is not None and _reading_leaks():
+        ctypes.pythonapi.Py_DecRef(ctypes.py_object(node))
+    return node
+
+
+@functools.cache
+def _reading_leaks() -> bool:
+    with paddle.enable_grad():
+        tensor = paddle.zeros([], device="cpu").requires_grad_() + 1
+    node, count = tensor.grad_fn, ctypes.c_ssize_t.from_address
+    before = count(id(node)).value
+    return tensor.grad_fn is node and count(id(node)).value > before
+
+
+def walk_graph(start: Any, known: set[int]) -> Iterator[tuple[int, Any, list[Any]]]:
+    """The address, the node and the sources of each node behind `start` that is not yet `known`."""
+    waiting = [start]
+    while waiting:
+        if (node := waiting.pop()) is not None and (address := address_of(node)) not in known:
+            known.add(address)
+            sources = list(filter(None, node.next_functions))
+            yield address, node, sources
+            waiting += sources
+
+
+def operator_of(node: Any) -> str:
+    """A name to show."""
+    return str(node.name()).replace("GradNode", "")
+
+
+def address_of(node: Any) -> int:
+    return int(node.node_ptr())
+
+
+# Layers. `_parameters`, `_buffers` and `_forward_pre_hooks` are torch's names too, and are used as they stand.
+
+LayerHookHandle = layers.HookRemoveHelper
+LAYER_RECORDS = (layers.LayerObjectHelper, layers.LayerOpsRecorder)  # which every layer holds
+SUBLAYERS, FORWARD_HOOKS = "_sub_layers", "_forward_post_hooks"  # keys of a layer's `__dict__`
+# For Paddle's layers that converted code uses: torch's name of a setting, and where Paddle keeps it.
+LAYER_SETTINGS = {
+    "ChannelShuffle": {"groups": "_groups"},
+    "ELU": {"alpha": "_alpha"},
+    "Flatten": {"start_dim": "start_axis", "end_dim": "stop_axis"},
+    "GELU": {"approximate": "_approximate"},
+    "LeakyReLU": {"negative_slope": "_negative_slope"},
+    "PixelShuffle": {"upscale_factor": "_upscale_factor"},
+    "PixelUnshuffle": {"downscale_factor": "_downscale_factor"},
+    "Softmax": {"dim": "_axis"},
+    "Softplus": {"beta": "_beta", "threshold": "_threshold"},
+    "Unflatten": {"dim": "axis", "unflattened_size": "shape"},
+}
+
+
+def sublayers(layer: Layer) -> Any:
+    return layer._sub_layers
+
+
+def transient_buffers(layer: Layer) -> set[str]:
+    names: set[str] = layer._non_persistable_buffer_names_set
+    return names
+
+
+def hook_id(handle: Any) -> int:
+    return int(handle._hook_id)
+
+
+# Devices, generators and settings
+
+Place = core.Place
+Device = paddle.device.Device
+CUDAGraph = graphs.CUDAGraph
+Engine = core.Generator
+EngineState = core.GeneratorState
+set_num_threads: Callable[[int], None] = core.set_num_threads
+
+
+def name_device(device: Any, kind: str, index: int | None) -> None:
+    """Fill in what `type` and `index` of a `Device` read."""
+    device._dev_type, device._index = kind, index
+
+
+def cpu_engine() -> Any:
+    return core.default_cpu_generator()
+
+
+def gpu_engine(index: int) -> Any:
+    return core.default_cuda_generator(index)
+
+
+def log_only_errors() -> None:
+    """What `GLOG_minloglevel=2` does before Paddle is loaded. Each of its libraries has a log of its own."""
+    folder = pathlib.Path(paddle.__file__).parent
+    for library in (*folder.glob("base/libpaddle.so"), *folder.glob("libs/libphi_core.*")):
+        with contextlib.suppress(OSError, ValueError):
+            ctypes.c_int.in_dll(ctypes.CDLL(str(library)), "_ZN3fLI17FLAGS_minloglevelE").value = 2
+
+
+def has_flag(name: str) -> bool:
+    return name in core.globals().keys()  # noqa: SIM118
+
+
+def allow_tf32(library: str, allowed: bool) -> None:
+    """`library` is "cublas" or "cudnn"."""
+    getattr(core, f"set_{library}_switch")(allowed)
+
+
+# Several processes
+
+TCPStore = core.TCPStore
+
+
+def has_process_group(library: str) -> bool:
+    return hasattr(core, f"ProcessGroup{library}")
+
+
+def default_store() -> Any:
+    return paddle.distributed.collective._default_store
+
+
+def set_default_store(store: Any) -> None:
+    paddle.distributed.collective._default_store = store
+
+
+# Static graphs
+
+Value = paddle.pir.Value
+StaticFunction = program_translator.StaticFunction
+convert_call: Callable[[Any], Any] = convert_call_func.convert_call
+static_shape: Callable[[Any], Any] = convert_operators.convert_shape
+force_dynamic = marker.force_dynamic
+run_eagerly = psdb.fallback
+BYTECODE_CALL = (program_translator.SymbolicStaticFunction, "_perform_call")
+PARTIAL_GRAPH_WRITE = (Tensor, "_inplace_assign")  # how a partial graph hands back a tensor that it has changed
+
+
+def record_successor(old: Any, new: Any) -> None:
+    """From here on, the variables of a function under `to_static` that hold `old` read `new`."""
+    parameter_recorder._global_inplace_map.add(paddle.static.default_main_program(), old, new)
+
+
+def successor(value: Any) -> Any:
+    return parameter_recorder._global_inplace_map.get(paddle.static.default_main_program(), value)
+
+
+def leave_untranslated(cls: type) -> None:
+    """`to_static` with `full_graph=True` then calls the instances of a class as they are."""
+    options = TransformOptions(TransformOptions.ToStaticMode.AST)
+    setattr(cls, TransformOptions.TRANSFORM_OPTIONS_ATTR_NAME, options)
+
+
+def bytecode_translator() -> ModuleType:
+    """The parts behind `to_static(full_graph=False)`. As in Paddle, they load only when they are used."""
+    parts = ModuleType("bytecode_translator")
+    for module, names in {
+        "opcode_translator.skip_files": ("skip_file_names", "setup_skip_files"),
+        "opcode_translator.executor.opcode_executor": ("OpcodeExecutorBase",),
+        "opcode_translator.executor.tracker": ("DummyTracker",),
+        "opcode_translator.executor.variables": ("FunctionVariable", "TensorVariable"),
+        "utils.paddle_api_config": ("break_graph_tensor_method",),
+    }.items():
+        source = importlib.import_module(f"paddle.jit.sot.{module}")
+        vars(parts).update({name: getattr(source, name) for name in names})
+    return parts

@@ -1,0 +1,5 @@
+"""Recording GPU work to replay it."""
+
+from .._private import CUDAGraph
+
+__all__ = ["CUDAGraph"]

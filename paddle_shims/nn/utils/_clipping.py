@@ -1,0 +1,97 @@
+"""Limiting gradients before a step."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import paddle
+from paddle import Tensor
+
+from ... import _private as private
+from ..._core.dtypes import cast, promoted, widened
+from ..._core.gradients import gradient_of
+from ..._core.writing import write
+from ..._ops.distances import length
+
+__all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
+
+Tensors: TypeAlias = Tensor | Iterable[Tensor]
+# `foreach` chooses between two implementations of torch's that compute the same.
+
+
+def _listed(tensors: Tensors) -> list[Tensor]:
+    return [tensors] if isinstance(tensors, Tensor) else list(tensors)
+
+
+def _gradients(parameters: Tensors) -> list[Tensor]:
+    return [gradient for parameter in _listed(parameters) if (gradient := gradient_of(parameter)) is not None]
+
+
+def _norm(tensor: Tensor, norm_type: float) -> Tensor:
+    if math.isinf(norm_type):  # Paddle's maximum passes over a NaN, which its sum keeps
+        sizes = paddle.abs(tensor)
+        return length(sizes, norm_type, None) + paddle.sum(paddle.where(paddle.isnan(sizes), sizes, 0 * sizes.sign()))
+    return length(tensor, norm_type, None)
+
+
+def get_total_norm(
+    tensors: Tensors, norm_type: float = 2.0, error_if_nonfinite: bool = False, foreach: bool | None = None
+) -> Tensor:
+    parts, norm_type = _listed(tensors), float(norm_type)
+    if not parts:
+        return paddle.zeros([])
+    with paddle.no_grad():
+        if norm_type == 2 and not any(part.is_complex() for part in parts):
+            squares = [private.kernels.squared_l2_norm(widened(part)) for part in parts]
+            total = paddle.sqrt(paddle.sum(paddle.stack(_of_one_dtype(squares))))
+        else:
+            total = _norm(paddle.stack(_of_one_dtype([_norm(widened(part), norm_type) for part in parts])), norm_type)
+    if error_if_nonfinite and not paddle.isfinite(total):
+        raise RuntimeError(
+            f"the norm of order {norm_type} of the gradients is {total.item()}, so nothing can be clipped"
+        )
+    is_narrow = parts[0].is_floating_point() and all(part.dtype == parts[0].dtype for part in parts)
+    return cast(total, parts[0].dtype) if is_narrow else total
+
+
+def _of_one_dtype(tensors: list[Tensor]) -> list[Tensor]:
+    return tensors if all(tensor.dtype == tensors[0].dtype for tensor in tensors) else promoted(*tensors)
+
+
+def _scale(gradients: list[Tensor], max_norm: float, total_norm: Tensor) -> None:
+    factor = float(max_norm) / (total_norm.item() + 1e-6)
+    if factor >= 1:
+        return
+    with paddle.no_grad():
+        for gradient in gradients:
+            gradient.scale_(factor) if gradient.dtype == paddle.float32 else write(gradient, widened(gradient) * factor)
+
+
+def clip_grads_with_norm_(
+    parameters: Tensors, max_norm: float, total_norm: Tensor, foreach: bool | None = None
+) -> None:
+    _scale(_gradients(parameters), max_norm, total_norm)
+
+
+def clip_grad_norm_(
+    parameters: Tensors,
+    max_norm: float,
+    norm_type: float = 2.0,
+    error_if_nonfinite: bool = False,
+    foreach: bool | None = None,
+) -> Tensor:
+    gradients = _gradients(parameters)
+    total_norm = get_total_norm(gradients, norm_type, error_if_nonfinite)
+    _scale(gradients, max_norm, total_norm)
+    return total_norm
+
+
+clip_grad_norm = clip_grad_norm_
+
+
+def clip_grad_value_(parameters: Tensors, clip_value: float, foreach: bool | None = None) -> None:
+    with paddle.no_grad():
+        for gradient in _gradients(parameters):
+            write(gradient, paddle.clip(widened(gradient), -float(clip_value), float(clip_value)))
