@@ -2,7 +2,7 @@
 
 Each entry of `module_db` is built and called as source, in float32 and float64, and where the mode matters in
 training, in eval mode and without gradients. The output, the state after the call, and the gradients of inputs and
-parameters are compared. An entry gets its worst verdict:
+parameters are compared, and a call must free its graph. An entry gets its worst verdict:
 
   pass      every sample agrees with torch
   rounding  one misses its tolerance, but in float64 agrees within that of float32

@@ -1,7 +1,8 @@
 """Feed torch's own operator samples through the converter: `python benchmarks/op_db.py [PATTERN...]`.
 
 Each public operator of `op_db` is called as a function, as a method and in place, on its float32, int64 and bool
-samples. Values, shapes, dtypes, gradient flags and gradients are compared. An operator gets its worst verdict:
+samples. Values, shapes, dtypes, gradient flags and gradients are compared. Each call must also free its graph, and
+report a result that shows the memory of an input. An operator gets its worst verdict:
 
   pass    every call agrees with torch
   marked  the converter marked a call

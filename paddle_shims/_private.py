@@ -99,6 +99,11 @@ TensorHookHandle = tensor_patch_methods.TensorHookRemoveHelper
 CUSTOM_BACKWARD_CODE: CodeType = PyLayerBackward.backward.__code__
 
 
+def selected_rows(gradient: Tensor) -> Tensor:
+    """The rows that the gradient of a sparse embedding holds."""
+    return Tensor(gradient.get_selected_rows().get_tensor())
+
+
 def backward_with_graph(outputs: list[Tensor], seeds: list[Tensor], retain: bool) -> None:
     """A whole backward pass that builds a graph: what Paddle's engine does when it is given no inputs."""
     core.eager.run_partial_grad(outputs, [], seeds, retain, True, True, True, [], None)
@@ -156,7 +161,6 @@ LAYER_SETTINGS = {
     "PixelShuffle": {"upscale_factor": "_upscale_factor"},
     "PixelUnshuffle": {"downscale_factor": "_downscale_factor"},
     "Softmax": {"dim": "_axis"},
-    "Softplus": {"beta": "_beta", "threshold": "_threshold"},
     "Unflatten": {"dim": "axis", "unflattened_size": "shape"},
 }
 

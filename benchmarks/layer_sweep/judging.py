@@ -15,6 +15,7 @@ from torch2paddle.verify.runner import Outcome, Runner
 from .samples import Sample
 
 BOTH_SIDES = Path(__file__).with_name("both_sides")
+HELPERS = BOTH_SIDES.parents[2] / "tests/support/both_sides"
 VERDICTS = ("pass", "rounding", "marked", "raises", "crash", "wrong")  # from best to worst
 TIMEOUT = 300
 _IMPORTS = ["import torch", "import layer_trials"]
@@ -28,7 +29,7 @@ class Finding(NamedTuple):
 
 class Judge:
     def __init__(self) -> None:
-        self.bench = Bench((), (BOTH_SIDES,))
+        self.bench = Bench((), (BOTH_SIDES, HELPERS))
         self._folder = tempfile.TemporaryDirectory(prefix="module-db-")
         self._samples = Path(self._folder.name, "samples.pickle")
         self.bench.start()

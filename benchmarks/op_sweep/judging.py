@@ -16,6 +16,7 @@ from torch2paddle.verify.compare import SINGLE_PRECISION, Comparison
 from .calls import Call
 
 BOTH_SIDES = Path(__file__).with_name("both_sides")
+HELPERS = BOTH_SIDES.parents[2] / "tests/support/both_sides"
 VERDICTS = ("pass", "marked", "raises", "crash", "wrong")  # from best to worst
 TIMEOUT = 120
 _DOUBLED = {"float32": "float64", "complex64": "complex128"}
@@ -43,7 +44,7 @@ class Finding:
 
 class Judge:
     def __init__(self) -> None:
-        self.bench = Bench((), (BOTH_SIDES,))
+        self.bench = Bench((), (BOTH_SIDES, HELPERS))
         self._folder = tempfile.TemporaryDirectory(prefix="op-db-")
         self._samples = Path(self._folder.name, "samples.pickle")
         self.bench.start()
@@ -125,6 +126,8 @@ def _in_float64(call: Call) -> Call:
 def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any], comparison: Comparison) -> Finding:
     if "error" in got:
         return Finding("raises", call, got["error"])
+    if "fault" in got:
+        return Finding("wrong", call, got["fault"])
     if _is_arbitrary(name, call):
         comparison = replace(comparison, values=False)
     if name in _TIED and not call.keywords.get("stable"):

@@ -4,19 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from enum import IntEnum
 
 from ..rules.signature import literal_value
 from .inference import MAX_BINDINGS, MAX_DEPTH, Inference
 from .modules import LOCAL
 from .writes import MAX_USES, is_written, uses_of
-
-
-class Gradient(IntEnum):
-    NONE = 0
-    POSSIBLE = 1
-    SHOWN = 2  # it comes from a parameter, a layer or `requires_grad`
-
 
 _MODES_WITHOUT = ("torch.no_grad", "torch.inference_mode")
 _ATTRIBUTES_WITHOUT = frozenset(("data", "grad", "shape", "dtype", "device"))
@@ -32,7 +24,7 @@ _FACTORIES = frozenset(_START_AFRESH.split())
 class GradientFlow:
     def __init__(self, inference: Inference) -> None:
         self.inference, self.scopes, self.names = inference, inference.scopes, inference.names
-        self._known: dict[ast.AST, Gradient] = {}
+        self._known: dict[ast.AST, bool] = {}
         self._depth = 0
 
     def is_recorded(self, node: ast.AST) -> bool:
@@ -47,17 +39,17 @@ class GradientFlow:
                 break
         return True
 
-    def of(self, *nodes: ast.AST) -> Gradient:
-        """The most that any of these expressions, or assignment targets, carries."""
+    def of(self, *nodes: ast.AST) -> bool:
+        """Whether any of these expressions, or assignment targets, can carry a gradient."""
         for node in nodes:
             if node not in self._known:
                 if self._depth > MAX_DEPTH:
-                    return Gradient.POSSIBLE
-                self._known[node] = Gradient.NONE  # a cycle adds nothing
+                    return True
+                self._known[node] = False  # a cycle adds nothing
                 self._depth += 1
                 self._known[node] = self._find(node)
                 self._depth -= 1
-        found = max((self._known[node] for node in nodes), default=Gradient.NONE)
+        found = any(self._known[node] for node in nodes)
         if not self._depth:
             self._known.clear()  # what was found inside a cycle holds for this question only
         return found
@@ -66,62 +58,57 @@ class GradientFlow:
         rule = self.names.rules.get(self.names.path(node))
         return rule.name if rule else ""
 
-    def _find(self, node: ast.AST) -> Gradient:
+    def _find(self, node: ast.AST) -> bool:
         if not isinstance(node, ast.expr):
-            return self.of(*node.args[1:]) if isinstance(node, ast.Call) else Gradient.POSSIBLE
+            return self.of(*node.args[1:]) if isinstance(node, ast.Call) else True
         if isinstance(getattr(node, "ctx", None), ast.Store):
             return self._assigned(node)
         if isinstance(node, ast.Compare) or self.inference.kind(node).is_data or self._api(node):
-            return Gradient.NONE
+            return False
         if isinstance(node, ast.Name):
             bindings = [binding.node for binding in self.scopes.reaching(node)]
-            return self.of(*bindings) if 0 < len(bindings) <= MAX_BINDINGS else Gradient.POSSIBLE
+            return self.of(*bindings) if 0 < len(bindings) <= MAX_BINDINGS else True
         if isinstance(node, ast.Attribute):
             return self._attribute(node)
         if isinstance(node, ast.Call):
             return self._call(node)
         return self.of(node.value) if isinstance(node, ast.Subscript) else self.of(*_operands(node))
 
-    def _assigned(self, target: ast.expr) -> Gradient:
+    def _assigned(self, target: ast.expr) -> bool:
         """What a target gets, and what is written into it afterwards."""
         owner = self.scopes.parent[target]
         while isinstance(owner, ast.Tuple | ast.List):
             owner = self.scopes.parent[owner]
         value = getattr(owner, "iter", None) or getattr(owner, "value", None)
         if value is None:
-            return Gradient.POSSIBLE
+            return True
         uses = uses_of(self.scopes, target) if isinstance(target, ast.Name) else []
         if len(uses) > MAX_USES:
-            return Gradient.POSSIBLE
+            return True
         if any(getattr(self.scopes.parent[use], "attr", "").startswith("requires_grad") for use in uses):
-            return Gradient.SHOWN
+            return True
         written = [self.scopes.statement(use) for use in uses if is_written(self.scopes, use)]
         return self.of(value, *(getattr(statement, "value", None) or statement for statement in written))
 
-    def _attribute(self, node: ast.Attribute) -> Gradient:
+    def _attribute(self, node: ast.Attribute) -> bool:
         if node.attr in _ATTRIBUTES_WITHOUT:
-            return Gradient.NONE
-        if self.inference.kind(node.value).is_tensor:
-            return self.of(node.value)
-        return max(Gradient.POSSIBLE, self.of(*self.inference.stores_of(node)[:MAX_BINDINGS]))
+            return False
+        return not self.inference.kind(node.value).is_tensor or self.of(node.value)
 
-    def _call(self, node: ast.Call) -> Gradient:
+    def _call(self, node: ast.Call) -> bool:
         func, api = node.func, self._api(node.func)
         flags = [literal_value(keyword.value) for keyword in node.keywords if keyword.arg == "requires_grad"]
         method = func.attr if isinstance(func, ast.Attribute) and self.names.path(func) == LOCAL else ""
-        if flags and flags != [False]:
-            return Gradient.SHOWN if flags == [True] else Gradient.POSSIBLE
-        if (api == "torch.nn.Parameter" and not flags) or method == "requires_grad_":
-            return Gradient.SHOWN
+        if flags not in ([], [False]) or (api == "torch.nn.Parameter" and not flags) or method == "requires_grad_":
+            return True
         if (api.removeprefix("torch.") or method) in _FACTORIES:
-            return Gradient.NONE
+            return False
         arguments = self.of(*node.args, *(keyword.value for keyword in node.keywords))
         if api:
             return arguments
         if isinstance(func, ast.Attribute) and self.names.rules.member(method):
-            return max(arguments, self.of(func.value))
-        result = self.inference.kind(func).call
-        return Gradient.SHOWN if result and result.fresh else max(arguments, Gradient.POSSIBLE)
+            return arguments or self.of(func.value)
+        return True
 
 
 def _operands(node: ast.expr) -> Iterable[ast.AST]:

@@ -31,7 +31,8 @@ def json_report(result: ProjectResult) -> str:
                 for file in result.files
             ],
             "apis": [
-                {"api": row.api, **{fate: row.counts[fate] for fate in FATES}, "limits": row.limits, "patch": row.patch}
+                {"api": row.api, **{fate: row.counts[fate] for fate in FATES}, "limits": row.limits}
+                | ({"patch": row.patch} if row.patch else {})
                 for row in api_rows(result)
             ],
             "diagnostics": [

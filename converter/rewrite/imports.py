@@ -246,7 +246,7 @@ class ImportRewriter:
         text_end, next_line = source.line_end(end)
         trailing = source.text[end:text_end]
         if lines:
-            lines[0 if "#" not in lines[0] else -1] += trailing
+            lines[next((place for place, line in enumerate(lines) if "#" not in line), -1)] += trailing
         elif trailing.strip():
             comments.append(trailing.strip())
         if comments or lines:

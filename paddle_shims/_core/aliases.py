@@ -120,8 +120,8 @@ def unversioned(tensor: Tensor) -> Tensor:
     return anchor(fresh_body(tensor))
 
 
-def data_of(tensor: Tensor) -> Tensor:
-    """`tensor.data`. As in torch, the backward pass sees a write to it, and does not raise."""
+def add_data(tensor: Tensor) -> Tensor:
+    """An alias whose changes autograd does not notice, and which moves with its family."""
     alias = add_alias(fresh_body(tensor), tensor)
     alias._is_data = True
     return alias

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -15,7 +16,19 @@ _MOVED = {
     **{f"_ops.{name}": f"_derived.{name}" for name in ("checkpoints", "matrices", "recurrences", "short_time")},
     "_ops.sparse_tensors": "_derived.sparse_tensors",
 }
+_MOVED_NAMES = {"_ops.reductions.norm": "_derived.matrices"}
 _REMOVED = ("amp._cpu", "sparse._paddle_functions")  # from packages that gather their modules
+
+
+def former_names(module: str) -> Callable[[str], Any]:
+    """The `__getattr__` of a module from which single names have moved."""
+
+    def find(name: str) -> Any:
+        if (home := _MOVED_NAMES.get(f"{module.removeprefix(_PREFIX)}.{name}")) is None:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(_PREFIX + home), name)
+
+    return find
 
 
 def is_retired(module: str) -> bool:

@@ -239,6 +239,9 @@ def _storable(value: Any, dtype: Any) -> Any:
 
 
 def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
+    if tensor.ndim == 0:  # which Paddle's kernel refuses
+        write(tensor, fitted(cast(value, tensor.dtype), view(tensor, key).shape).reshape([]))
+        return
     if tensor.ndim > HIGHEST_RANK:
         places = _read_axis_by_axis(positions_of(tensor), key)
         elements = fitted(cast(value, tensor.dtype), places.shape).flatten()
@@ -258,9 +261,6 @@ def assign(tensor: Tensor, key: Key, value: Any) -> None:
         value = value.clone()  # Paddle's backward raises if the value has changed since, or is a part of the tensor
     if is_view(key):
         _assign_to_view(tensor, key, value)
-    elif tensor.ndim == 0 and len(key) == 1 and _is_mask(key[0]) and key[0].ndim == 0:
-        if key[0].item():
-            _assign_to_view(tensor, (...,), fitted(value, [1]).reshape([]) if is_tensor(value) else value)
     elif _is_whole_mask(tensor, key) and tensor.is_contiguous() and not is_tensor(value):
         private.write_items(tensor, (_dense(key[0]),), value)
     else:

@@ -32,10 +32,11 @@ def saving_through(pack: Callable[[Tensor], Any], unpack: Callable[[Any], Tensor
     """As Paddle's `saved_tensors_hooks`, but for this thread alone, and blocks can nest."""
     global _open_blocks
     hooks = paddle.autograd.saved_tensors_hooks(_pack, _unpack)
-    _hooks.items.append((pack, unpack))
     with _lock:
+        if not _open_blocks:
+            hooks.__enter__()
         _open_blocks += 1
-        hooks.__enter__()
+    _hooks.items.append((pack, unpack))
     try:
         yield
     finally:

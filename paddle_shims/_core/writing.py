@@ -33,7 +33,7 @@ def update(target: Tensor, function: Callable[..., Tensor], *args: Any, **kwargs
     if not is_eager(target) or is_sparse_stand_in(target) or not is_tracked(target, *operands):
         return write(target, function(target, *args, **kwargs))
     # The backward of `function` may need the old elements.
-    value = function(target.clone() if _is_anchored(target) else target, *args, **kwargs)
+    value = function(target.clone() if _stays(target) else target, *args, **kwargs)
     return write(target, value, is_new=not any(value is operand for operand in operands))
 
 
@@ -90,6 +90,13 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     return target
 
 
+def data_of(tensor: Tensor) -> Tensor:
+    """`tensor.data`. As in torch, the backward pass sees a write to it, and does not raise."""
+    if family_of(tensor).is_read_by_its_producer:
+        _set_aside_what_is_saved(tensor)
+    return aliases.add_data(tensor)
+
+
 def rebind(target: Tensor, value: Tensor) -> Tensor:
     """Make the Python object `target` stand for the memory and the history of `value`."""
     with keeping_retention(target):
@@ -140,15 +147,12 @@ def _as_own_result(value: Tensor, target: Tensor, is_new: bool) -> Tensor:
 
 def _write_tracked(target: Tensor, value: Tensor) -> None:
     others = aliases.aliases_of(target)
-    if _is_anchored(target) or not _can_move(target, others):
+    if _stays(target) or not _can_move(target, others):
         _copy_elements(value, target)
-    elif not others and not aliases.is_data(target):
+    elif not others:
         aliases.leave_family(rebind(target, value))
         origins.inherit(target, value)
         return
-    elif aliases.is_data(target):
-        _set_aside_what_is_saved(target)
-        _copy_elements(value, target)
     elif _is_whole_memory(target):
         _move([target, *others], regions.whole_memory(value))
     else:
@@ -163,15 +167,15 @@ def _set_aside_what_is_saved(target: Tensor) -> None:
     if target.is_leaf and not getattr(getattr(target, "_family", None), "is_in_graph", False):
         return
     family, others = family_of(target), aliases.aliases_of(target)
-    if aliases.is_data(target) and not family.is_read_by_its_producer:
-        return
-    if not family.is_anchored and _can_move(target, others):
+    if not _stays(target) and _can_move(target, others):
         _move([target, *others], regions.whole_memory(target).clone())
         family.is_in_graph = not all(tensor.is_leaf for tensor in (target, *others))
 
 
-def _is_anchored(tensor: Tensor) -> bool:
-    return isinstance(tensor, paddle.nn.Parameter) or getattr(getattr(tensor, "_family", None), "is_anchored", False)
+def _stays(tensor: Tensor) -> bool:
+    """Whether a write goes to the present memory."""
+    is_anchored = getattr(getattr(tensor, "_family", None), "is_anchored", False)
+    return is_anchored or isinstance(tensor, paddle.nn.Parameter) or aliases.is_data(tensor)
 
 
 def _can_move(target: Tensor, others: list[Tensor]) -> bool:

@@ -13,6 +13,7 @@ from .._core import second_order
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
+from .._core.former_paths import former_names
 from .._core.tensors import is_tracked
 
 __all__ = [
@@ -213,3 +214,6 @@ def renorm(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     sizes = widened(p_norm(input, p, [other for other in range(input.ndim) if other != axis], True))
     is_long = sizes > maxnorm
     return cast(widened(input) * choose(is_long, maxnorm / (choose(is_long, sizes, 1) + 1e-7), 1), input.dtype)
+
+
+__getattr__ = former_names(__name__)

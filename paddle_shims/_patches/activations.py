@@ -83,7 +83,7 @@ _OF_INTEGERS: dict[str, Function] = {
 }
 _OF_FLOATS = (
     *("elu", "gelu", "glu", "hardsigmoid", "hardswish", "leaky_relu", "log_sigmoid", "mish"),
-    *("selu", "silu", "softplus", "softshrink"),
+    *("selu", "silu", "softshrink"),
 )
 _KERNELS = {"glu": "sigmoid multiply", "log_sigmoid": "logsigmoid", "tanhshrink": "tanh_shrink"}
 for _name in (*_OF_INTEGERS, *_OF_FLOATS):

@@ -10,6 +10,7 @@ from .. import _private as private
 from .._core import aliases
 from .._core.aliases import add_view
 from .._core.patching import Function
+from .._core.writing import data_of
 from .._private import has_memory, shares_memory
 from .registry import wrap
 
@@ -36,7 +37,7 @@ def _reporting_alias(own: Function) -> Function:
 
 def _data(own: Any) -> property:
     def read(self: Tensor) -> Tensor:
-        return aliases.data_of(self) if has_memory(self) and self.is_dense() else own.__get__(self)
+        return data_of(self) if has_memory(self) and self.is_dense() else own.__get__(self)
 
     def replace(self: Tensor, value: Tensor) -> None:
         own.__set__(self, value)

@@ -39,7 +39,7 @@ from .registry import add, divert
 _OF_ONE = """
     abs acos acosh all amax amin angle any argmax argmin asin asinh atan atanh bitwise_not ceil conj cos cosh cumprod
     cumsum erf exp expm1 floor frac i0 isfinite isinf isnan isneginf isposinf isreal lgamma log log10 log1p log2
-    logical_not logit mean msort nan_to_num neg negative real reciprocal round rsqrt sgn sigmoid sign signbit sin sinh
+    logical_not logit mean msort nan_to_num neg negative reciprocal round rsqrt sgn sigmoid sign signbit sin sinh
     sqrt square sum tan tanh trunc var
 """
 _PROMOTING = """
@@ -64,11 +64,28 @@ _NOT_METHODS = (
     *("bucketize", "cumulative_trapezoid", "gradient", "histogramdd", "isin", "rsub", "searchsorted", "std_mean"),
     *("tensor_where", "trapezoid", "var_mean"),
 )
+# Converted code calls the functions of these names by others, or as shims.
+_ONLY_METHODS = (
+    "clamp",
+    "div",
+    "divide",
+    "eq",
+    "ge",
+    "greater",
+    "gt",
+    "le",
+    "less",
+    "lt",
+    "mul",
+    "ne",
+    "negative",
+    "sub",
+)
 _EVERYWHERE = (*TENSOR_TYPES, paddle)
 
 
 def _divert(name: str, *tests: Test, data: int | None = 1, shim: str | None = None, owners: Any = None) -> None:
-    owners = owners or (_EVERYWHERE if hasattr(paddle, name) else TENSOR_TYPES)
+    owners = owners or (_EVERYWHERE if hasattr(paddle, name) and name not in _ONLY_METHODS else TENSOR_TYPES)
     keywords = {"x": "input", "y": _SECOND_PARAMETERS.get(name, "other")}
     divert(name, OPERATORS[shim or name], *tests, owners=owners, data=data, keywords=keywords)
 
@@ -153,7 +170,6 @@ def _has_no_axis_to_reduce(data: Arguments, args: Arguments, kwargs: Keywords) -
 _NO_WHERE, _NO_NONZERO = lacks_kernel("where"), lacks_kernel("nonzero")
 _FURTHER: dict[str, tuple[Test, ...]] = {
     **dict.fromkeys(("argmax", "argmin"), (_has_no_rank_for_it, is_no_bool(2, "keepdim"))),
-    "real": (lambda data, args, kwargs: any(category(x.dtype) < 3 for x in tensors_among(data)),),
     "sum": (lambda data, args, kwargs: type(kwargs.get("keepdim")) is int,),  # on which Paddle aborts
     "var": (_gives_unbiased_second,),
 }
@@ -170,6 +186,7 @@ for _name in ("clamp", "clip"):
     _divert(_name, _has_refused_bounds, lacks_kernel("clip"), data=None)
 _divert("pow", _has_number_base, has_numpy_number, mixes_kinds, lacks_kernel("pow elementwise_pow"), data=2)
 _divert("lerp", _has_number_end, mixes_dtypes, lacks_kernel("lerp"), has_keyword("end"), data=3)
+_divert("real", lambda data, args, kwargs: any(category(x.dtype) < 3 for x in tensors_among(data)), owners=[paddle])
 _divert("where", _is_refused_choice, data=None, owners=[paddle])
 for _name in ("i0e", "i1", "i1e"):
     divert(

@@ -168,7 +168,7 @@ divert("trace", _trace, lacks_kernel("trace"), owners=_OWNERS, keywords=_OPERAND
 for _name, _rank in (("addmm", 2), ("baddbmm", 3)):
     _shim = _added_to_input(getattr(products, _name))
     _names = {"mat1": "x", "mat2": "y", "batch1": "x", "batch2": "y"}
-    divert(_name, _shim, _is_refused(_name), _has_other_rank(_rank), owners=_OWNERS, data=3, keywords=_names)
+    divert(_name, _shim, _is_refused(_name), _has_other_rank(_rank), owners=[paddle], data=3, keywords=_names)
 divert("einsum", contraction.einsum, _is_refused_equation, owners=[paddle], data=None)
 divert("tensordot", _tensordot, lacks_kernel("matmul"), owners=[paddle], data=2)
 divert("__matmul__", _matmul_operator, _is_refused("matmul"), data=2, why=_WHY)

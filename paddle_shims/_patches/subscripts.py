@@ -48,7 +48,7 @@ def _setitem(self: Tensor, key: Any, value: Any) -> None:
     items = key if type(key) is tuple else (key,)
     if not BASIC.issuperset(map(type, items)):
         items = _as_paddle_reads(key)
-    elif type(value) in _NUMBERS and indexing.is_exact(value) and self.ndim <= HIGHEST_RANK:
+    elif type(value) in _NUMBERS and indexing.is_exact(value) and 0 < self.ndim <= HIGHEST_RANK:
         change(self, private.write_items, items, value)
         return
     elif _is_there_already(self, items, value):

@@ -45,5 +45,7 @@ def _with_aliases(function: Function) -> Function:
 _guard("prelu", [F], only_empty=False)
 _guard("group_norm", [F], only_empty=True)
 _guard("stack", [paddle], only_empty=True)
-for _name in ("addmm", "baddbmm", "bmm", "mm"):
+for _name in ("addmm", "baddbmm"):
+    _guard(_name, [paddle], only_empty=True)
+for _name in ("bmm", "mm"):
     _guard(_name, [paddle, Tensor], only_empty=True)

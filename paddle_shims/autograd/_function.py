@@ -116,7 +116,8 @@ class _Call:
                 self._compute()
             results = [self._untracked(output) for output in self.outputs]
             return tuple(results) if self.is_tuple else results[0]
-        _, *tracked = _Bridge.apply(self, [self.args[index] for index in self.tracked])
+        # Paddle knows its inputs by the addresses of their bodies, which a write in `forward` must not free.
+        _, *tracked = _Bridge.apply(self, [private.twin(self.args[index]) for index in self.tracked])
         results = [self._untracked(output) for output in self.outputs]
         for index, result in zip(self.differentiable, tracked, strict=True):
             is_dirty = _contains(self.context._dirty, self.outputs[index])

@@ -131,7 +131,7 @@ def constant(value: float, dtype: DType) -> Tensor:
 def densified(gradient: Tensor, parameter: Tensor) -> Tensor:
     if not gradient.is_selected_rows():
         return gradient.to_dense()
-    rows = Tensor(gradient.get_selected_rows().get_tensor())
+    rows = private.selected_rows(gradient)
     return paddle.index_add(paddle.zeros_like(parameter), paddle.to_tensor(gradient.rows(), "int64"), 0, rows)
 
 

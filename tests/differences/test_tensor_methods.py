@@ -78,3 +78,20 @@ def test_known_difference(name):
 def test_paddle_accepts_what_torch_refuses(name):
     with pytest.raises(AssertionError, match="no error on Paddle"):
         on_a_receiver(name, ACCEPTED[name], "", expect_error=True).run()
+
+
+KEPT_METHODS = {
+    "a choice": "def f(x, largest):\n    pick = x.max if largest else x.min\n    return pick(1)\nf(x, 0), f(x, 1)",
+    "a table": "def f(x, name):\n    table = {'a': x.sort, 'b': x.median}\n    return table[name](1)\nf(x, 'a'), f(x, 'b')",
+    "a loop": "def f(x):\n    return [extreme(0) for extreme in (x.max, x.min)]\nf(x)",
+    "an argument": "def apply(method, dim):\n    return method(dim)\ndef f(x):\n    return apply(x.max, 1)\nf(x)",
+    "a result": "def method_of(x):\n    return x.split\nmethod_of(x)(1)",
+    "an attribute": "class A:\n    def __init__(self, x):\n        self.pick = x.max\nA(x).pick(1)",
+    "map": "def f(x):\n    return list(map(x.max, (0, 1)))\nf(x)",
+    "another object's": "def f(x):\n    cut = x.split\n    return cut(',')\nf('a,b')",
+}
+
+
+@pytest.mark.parametrize("name", KEPT_METHODS)
+def test_a_method_that_is_called_later(name):
+    assert case(name, f"x = floats(2, 3)\n{KEPT_METHODS[name]}").run()

@@ -31,7 +31,7 @@ def converted(project):
 def test_imports_carry_between_cells(converted):
     cells, ran = converted("import os\nimport torch as th", "", "x = th.cat([a, b], dim=1);\n", "await f()")
     assert ran.status == 0
-    assert cells[0].startswith("import os\nimport paddle\n")
+    assert cells[0] == "import os\nimport paddle_shims  # noqa: F401\nimport paddle"
     assert cells[1:] == ["", f"x = {CONVERTED_CALL};\n", "await f()"]
     assert command("--check", "out").status == 0
 

@@ -19,7 +19,8 @@ def commit_all(folder):
 
 def test_the_hooks(project, tmp_path):
     hooks = tmp_path / "hooks"
-    shutil.copytree(CHECKOUT / "converter", hooks / "converter", ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in ("converter", "paddle_shims"):
+        shutil.copytree(CHECKOUT / folder, hooks / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(CHECKOUT / name, hooks)
     commit_all(hooks)

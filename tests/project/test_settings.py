@@ -108,4 +108,4 @@ def test_a_skipped_statement_keeps_the_import_that_it_needs():
 def test_a_skipped_import_leaves_its_uses_alone():
     code = "import torch as th  # torch2paddle: skip\nth.cat(a)\n"
     assert convert_source(code).code == code
-    assert convert_source(code + PLAIN).code.startswith(code + "import paddle\n")
+    assert convert_source(code + PLAIN).code.startswith(code + "import paddle_shims  # noqa: F401\nimport paddle\n")

@@ -10,7 +10,7 @@ CASES = {
         import torch.nn.functional as F
         F.relu(nn.Tanh()(torch.ones(1)))
         """,
-        f"import paddle  # first\n{PATCHES}\nimport os\nimport paddle.nn as nn\n"
+        f"{PATCHES}\nimport paddle  # first\nimport os\nimport paddle.nn as nn\n"
         "import paddle.nn.functional as F\nF.relu(nn.Tanh()(paddle.ones(1)))",
     ),
     "names": (
@@ -20,8 +20,8 @@ CASES = {
         Linear(1, 2), T(), Softmax(dim=1), cat(x), optim.SGD(p, 1)
         """,
         """
-        import paddle
         from paddle_shims.nn import Linear
+        import paddle
         from paddle.nn import Tanh as T, Softmax
         from paddle_shims import optim
         Linear(1, 2), T(), Softmax(axis=1), paddle.concat(x), optim.SGD(p, 1)
@@ -29,7 +29,7 @@ CASES = {
     ),
     "star": (
         "from torch.nn import *\nfrom torch import *\ndef f(ones): return Tanh(), ones(1), cat(x)\nx = 1",
-        f"import paddle\n{PATCHES}\ndef f(ones): return paddle.nn.Tanh(), ones(1), paddle.concat(x)\nx = 1",
+        f"{PATCHES}\nimport paddle\ndef f(ones): return paddle.nn.Tanh(), ones(1), paddle.concat(x)\nx = 1",
     ),
     "comments of a removed import": (
         "import torch\nfrom torch.nn import (  # a\n    Tanh,  # b\n)  # c\nimport torch.nn  # d\nx = 1",
@@ -44,15 +44,15 @@ CASES = {
             '''Doc.'''
             return x.max(1)
         """,
-        "def f(x):\n    import paddle\n    import paddle_shims as shims\n    return paddle.ones(1), shims.max(x, 1)\n"
+        "def f(x):\n    import paddle_shims as shims\n    import paddle\n    return paddle.ones(1), shims.max(x, 1)\n"
         "def g(x):\n    '''Doc.'''\n    import paddle_shims as shims\n    return shims.max(x, 1)",
     ),
     "guarded": (
         "try:\n    import torch\nexcept ImportError:\n    torch = None\nif torch:\n    torch.ones(1)",
         """
         try:
-            import paddle
             import paddle_shims as torch
+            import paddle
         except ImportError:
             torch = None
         if torch:
@@ -63,7 +63,7 @@ CASES = {
         "import torch\nif x:\n    import torch.nn\n    import torch.optim\nif y: import torch.nn; z = 1",
         f"{PATCHES}\nif x:\n    pass\nif y: z = 1",
     ),
-    "one line": ("x = 1; import torch; torch.ones(1)", "x = 1; import paddle; import paddle_shims; paddle.ones(1)"),
+    "one line": ("x = 1; import torch; torch.ones(1)", "x = 1; import paddle_shims; import paddle; paddle.ones(1)"),
     "rival bindings": (
         "try:\n    from fast import Softmax\nexcept ImportError:\n    from torch.nn import Softmax\nSoftmax(dim=1)",
         """
@@ -89,14 +89,14 @@ CASES = {
     ),
     "a class body is not a closure": (
         "import torch\nclass A:\n    torch = 1\n    b = torch.ones\n    def f(self): return torch.ones(1)",
-        f"import paddle\n{PATCHES}\n"
+        f"{PATCHES}\nimport paddle\n"
         "class A:\n    torch = 1\n    b = torch.ones\n    def f(self): return paddle.ones(1)",
     ),
     "our names are taken": (
         "import torch\ndef f(paddle, shims): return torch.ones(paddle), shims.max(1)",
         """
-        import paddle as paddle_
         import paddle_shims
+        import paddle as paddle_
         def f(paddle, shims): return paddle_.ones(paddle), paddle_shims.max(shims, 1)
         """,
     ),
@@ -106,7 +106,7 @@ CASES = {
     ),
     "an alias by assignment": (
         "import torch\nF = torch.nn.functional\nF.relu(x)",
-        "import paddle\nimport paddle_shims as shims\nF = shims.nn.functional\npaddle.nn.functional.relu(x)",
+        "import paddle_shims as shims\nimport paddle\nF = shims.nn.functional\npaddle.nn.functional.relu(x)",
     ),
     "exported": (
         "from torch import cat\n__all__ = ['cat']",

@@ -26,7 +26,7 @@ def test_star_import_of_a_module_that_imports_torch():
     )
     assert (
         main
-        == "import paddle\nimport paddle_shims as shims\nfrom common import *\nshims.nn.Linear(paddle.ones(1), 2)\n"
+        == "import paddle_shims as shims\nimport paddle\nfrom common import *\nshims.nn.Linear(paddle.ones(1), 2)\n"
     )
 
 
@@ -35,7 +35,7 @@ def test_namespaces_are_taken_out_of_the_import():
         {"common.py": "import torch as t\ndef f(): pass\n", "main.py": "from common import t, f\nt.cat(f(), dim=1)\n"}
     )
     assert (
-        main == "import paddle\nimport paddle_shims  # noqa: F401\nfrom common import f\npaddle.concat(f(), axis=1)\n"
+        main == "import paddle_shims  # noqa: F401\nimport paddle\nfrom common import f\npaddle.concat(f(), axis=1)\n"
     )
 
 

@@ -1,10 +1,22 @@
 """Running a snippet on one framework only, in the processes that the table cases share."""
 
+import atexit
+from functools import cache
+
 from torch2paddle.project.convert import convert_text
 from torch2paddle.verify.bench import shared_bench
 from torch2paddle.verify.compare import Comparison
+from torch2paddle.verify.runner import Runner
 
-from .cases import BOTH_SIDES, case
+from .cases import BOTH_SIDES, PRELUDE, case
+
+_PADDLE_PRELUDE = """\
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+from paddle import nn
+array = paddle.to_tensor
+"""
 
 
 def _run(side, code, names):
@@ -32,3 +44,19 @@ def on_paddle(code, **names):
 
 def assert_identical(wanted, got):
     assert (difference := Comparison(True, 0, 0).difference(wanted, got)) is None, difference
+
+
+@cache
+def _unpatched():
+    runner = Runner("paddle", [BOTH_SIDES.resolve()])
+    atexit.register(runner.close)
+    return runner
+
+
+def on_plain_paddle(code, is_patched=False):
+    """A snippet of ordinary Paddle code, in a process that has the shims or has never seen them."""
+    program = case("", code, grad=False).program().replace(PRELUDE, _PADDLE_PRELUDE)
+    runner = shared_bench((), (BOTH_SIDES.resolve(),), ()).paddle if is_patched else _unpatched()
+    outcome = runner.run("import paddle_shims\n" * is_patched + program, ["result"], 120)
+    assert outcome.status == "values", outcome.content
+    return outcome.content["result"]

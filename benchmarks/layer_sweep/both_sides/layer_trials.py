@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import graphs
 import numpy as np
 
 framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
@@ -21,6 +22,8 @@ def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, 
     for name, inputs, dtype, mode in pickle.loads(Path(samples_file).read_bytes()):
         try:
             results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs], dtype, mode))
+            if not ON_TORCH and mode != "inference" and not _frees_its_graph(namespace[name], inputs, dtype, mode):
+                results[-1] = {"error": "the call does not free its graph"}
         except Exception as error:
             results.append({"error": f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"})
     return results
@@ -43,6 +46,21 @@ def _attempt(build: Callable[..., Any], inputs: list[Any], dtype: str, mode: str
     leaves = [tensor for tensor in (*inputs, *layer.parameters()) if tensor.requires_grad]
     gradients = [(framework.zeros_like(leaf) if leaf.grad is None else leaf.grad).detach() for leaf in leaves]
     return {"output": output, "state": {k: v.detach() for k, v in layer.state_dict().items()}, "gradients": gradients}
+
+
+def _frees_its_graph(build: Callable[..., Any], samples: list[Any], dtype: str, mode: str) -> bool:
+    """Without a backward pass, and while the layer lives on."""
+    inputs = [_tensor(*parts).clone() for parts in samples]
+    witnesses = [graphs.witnessed(tensor) for tensor in inputs if tensor.requires_grad]
+    layer, call = build(*inputs)
+    layer.to(getattr(framework, dtype))
+    layer.train() if mode == "train" else layer.eval()
+    witnesses += [graphs.witnessed(part) for part in _tensors(call()) if not part.is_leaf]
+    kept = [*layer.parameters(), *layer.buffers()]
+    if any(tensor is other for tensor in inputs for other in kept):  # an argument of the constructor
+        return True
+    del call, inputs
+    return graphs.is_freed(witnesses)
 
 
 def _seed(layer: Any, dtype: str) -> None:

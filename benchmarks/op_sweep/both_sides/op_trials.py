@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import graphs
 import numpy as np
 
 framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
@@ -20,6 +21,8 @@ def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, 
     with path.with_suffix(".progress").open("wb", buffering=0) as progress:  # tells which sample killed the process
         for name, inputs, is_strided in pickle.loads(path.read_bytes()):
             results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs], is_strided))
+            if "error" not in results[-1] and framework.__name__ == "paddle":
+                results[-1].update(_lasting_faults(namespace[name], [_tensor(*parts) for parts in inputs]))
             progress.write(b".")
     return results
 
@@ -65,6 +68,22 @@ def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> d
         return {"output": output, "backward_error": _described(error)}
     gradients = [framework.zeros_like(leaf) if leaf.grad is None else leaf.grad for leaf in leaves]
     return {"output": output, "gradients": [gradient.detach() + 0 for gradient in gradients]}
+
+
+def _lasting_faults(call: Callable[..., Any], leaves: list[Any]) -> dict[str, str]:
+    """What one more call leaves behind that would harm a long run."""
+    inputs = [leaf.clone() for leaf in leaves]
+    witnesses = [graphs.witnessed(tensor) for tensor in inputs if tensor.requires_grad]
+    if not all(_is_recorded(result, tensor) for result in _tensors(call(*inputs)) for tensor in inputs):
+        return {"fault": "a result shows the memory of an input, and a write would not know"}
+    inputs.clear()
+    return {} if graphs.is_freed(witnesses) else {"fault": "the call does not free its graph"}
+
+
+def _is_recorded(result: Any, tensor: Any) -> bool:
+    aliases = sys.modules["paddle_shims._core.aliases"]
+    is_alias = type(result) is framework.Tensor and result is not tensor and aliases.shows_same_memory(result, tensor)
+    return not is_alias or any(result is alias for alias in aliases.aliases_of(tensor))
 
 
 def _tensor(array: np.ndarray, dtype: str, requires_grad: bool) -> Any:

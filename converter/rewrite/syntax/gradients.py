@@ -45,7 +45,10 @@ def _assigned_gradient(context: Context, statement: ast.AST) -> ast.Attribute | 
 @rewrites(ast.Assign)
 def rewrite_gradient_assignment(context: Context, node: ast.Assign) -> None:
     is_cleared = isinstance(node.value, ast.Constant) and node.value.value is None
-    if not is_cleared and (gradient := _assigned_gradient(context, node)):
+    # Paddle clears only the gradient of a leaf.
+    if (not is_cleared or "retain_grad" in context.scopes.source.text) and (
+        gradient := _assigned_gradient(context, node)
+    ):
         arguments = ", ".join(map(context.text.argument, (gradient.value, node.value)))
         context.text.splicer.replace(
             *context.scopes.source.span(node), f"{context.shim('set_grad', node)}({arguments})"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from ...analysis.gradient_flow import Gradient, GradientFlow
+from ...analysis.gradient_flow import GradientFlow
 from ...analysis.kinds import Sort
 from ...analysis.scopes import Position, end_of, start_of
 from ...analysis.views import BROADCASTS, VIEW_METHODS, Views, Write, key_items
@@ -44,7 +44,7 @@ def _matters(context: Context, base: ast.expr, steps: list[ast.expr], write: Wri
         return True
     flow = GradientFlow(context.inference)
     is_recorded = flow.is_recorded(write.node) and getattr(base, "attr", "") != "data"
-    return is_recorded and flow.of(base, *write.values) is not Gradient.NONE
+    return is_recorded and flow.of(base, *write.values)
 
 
 def _outlives_write(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> bool:

@@ -1,0 +1,3 @@
+# Written by tools/write_shim_stubs.py.
+
+from . import windows as windows

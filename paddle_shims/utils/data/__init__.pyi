@@ -1,0 +1,29 @@
+# Written by tools/write_shim_stubs.py.
+
+from ._collate import collate as collate
+from ._collate import default_collate as default_collate
+from ._collate import default_collate_err_msg_format as default_collate_err_msg_format
+from ._collate import default_collate_fn_map as default_collate_fn_map
+from ._collate import default_convert as default_convert
+from ._collate import np_str_obj_array_pattern as np_str_obj_array_pattern
+from ._datasets import ChainDataset as ChainDataset
+from ._datasets import ConcatDataset as ConcatDataset
+from ._datasets import Dataset as Dataset
+from ._datasets import IterableDataset as IterableDataset
+from ._datasets import StackDataset as StackDataset
+from ._datasets import Subset as Subset
+from ._datasets import TensorDataset as TensorDataset
+from ._datasets import random_split as random_split
+from ._loader import DataLoader as DataLoader
+from ._loader import _BaseDataLoaderIter as _BaseDataLoaderIter
+from ._loader import _MultiProcessingDataLoaderIter as _MultiProcessingDataLoaderIter
+from ._loader import _SingleProcessDataLoaderIter as _SingleProcessDataLoaderIter
+from ._samplers import BatchSampler as BatchSampler
+from ._samplers import DistributedSampler as DistributedSampler
+from ._samplers import RandomSampler as RandomSampler
+from ._samplers import Sampler as Sampler
+from ._samplers import SequentialSampler as SequentialSampler
+from ._samplers import SubsetRandomSampler as SubsetRandomSampler
+from ._samplers import WeightedRandomSampler as WeightedRandomSampler
+from ._worker import WorkerInfo as WorkerInfo
+from ._worker import get_worker_info as get_worker_info

@@ -1,0 +1,125 @@
+"""One test for each part of Paddle that `paddle_shims/_private.py` names. They tell what a new release has changed."""
+
+import ast
+
+import pytest
+from support.sides import on_plain_paddle
+from torch2paddle.shim_sources import SHIM_SOURCES
+
+SETUP = """
+import sys, types, weakref
+from paddle_shims._private import *
+x, leaf = paddle.arange(6.0).reshape([2, 3]), paddle.ones([2]).requires_grad_()
+y, log = leaf * 2, []
+def in_graph(function):
+    paddle.jit.to_static(function, full_graph=True)(x)
+    return log
+"""
+HOLDS = {
+    "kernels": "kernels.scale(x, 2.0, 0.0, True).tolist() == (x * 2).tolist()",
+    "VIEW_KERNELS": """
+strided = {name for name, keys in core._get_registered_phi_kernels("function").items() if "STRIDED" in str(keys)}
+# `split` has such kernels, which a flag turns on. The last two are other names of kernels that are listed.
+others = {"split_strided", "split_with_num_strided", "strided_slice_raw", "squeeze_with_xshape", "unsqueeze_with_xshape"}
+copies = not shares_memory(paddle.split(x, 2)[0], x)
+copies and {name for name in strided if "_grad" not in name} - others <= {*VIEW_KERNELS}""",
+    "strong_wolfe": """
+def probe(origin, length, direction):
+    return float((origin + length * direction) ** 2), 2 * (origin + length * direction)
+one = paddle.ones([1])
+strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0""",
+    "kernel_types": "(True, 'float64') in kernel_types('relu') and (True, 'int64') not in kernel_types('relu')",
+    "shares_memory": "shares_memory(x[1], x) and not shares_memory(x + 0, x)",
+    "shares_body": "shares_body(detached(x), x) and not shares_body(x[0], x)",
+    "memory_size": "memory_size(x[0]) >= 24",
+    "has_memory": "has_memory(x) and not has_memory(paddle.Tensor())",
+    "set_body": "z = y.exp()\nset_body(z, z * 0)\nz.sum().backward()\nz.sum() == 0 and leaf.grad.sum() > 29",
+    "detached": "detached(y).stop_gradient and shares_memory(detached(y), y)",
+    "twin": "twin(y).sum().backward()\ntwin(y) is not y and leaf.grad.tolist() == [2, 2]",
+    "read_items": "read_items(x, (1, slice(2))).tolist() == [3, 4]",
+    "write_items": "write_items(x, (0,), 7)\nx[0].tolist() == [7] * 3",
+    "rebind": "name = x.name\nrebind(x, y)\nx.sum().backward()\nx.name == name and leaf.grad.tolist() == [2, 2]",
+    "share_memory_of": "z = paddle.empty([0])\nshare_memory_of(x.T, z)\nz.zero_()\n"
+    "z.shape == [3, 2] and x.sum() == 0 and x.inplace_version == 0",
+    "is_same_place": "is_same_place(x.place, y.place)",
+    "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
+    "moved_to": "moved_to(x, 'cpu').place.is_cpu_place()",
+    "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\nbefore is None and stored_gradient(leaf).sum() == 4",
+    "after_accumulation": "after_accumulation(leaf, lambda: log.append(leaf.grad.tolist()))\ny.sum().backward()\nlog == [[2, 2]]",
+    "after_backward": "y.register_hook(lambda g: after_backward(lambda: log.append(leaf.grad.tolist())))\n"
+    "y.sum().backward()\nlog == [[2, 2]]",
+    "add_gradient_hook": "add_gradient_hook(y, lambda g: g + 1)\nadd_gradient_hook(y, lambda g: g * 10)\n"
+    "y.sum().backward()\nleaf.grad.tolist() == [40, 40]",
+    "TensorHookHandle": "isinstance(y.register_hook(print), TensorHookHandle)",
+    "CUSTOM_BACKWARD_CODE": """
+class Step(paddle.autograd.PyLayer):
+    forward = staticmethod(lambda ctx, x: x + 1)
+    backward = staticmethod(lambda ctx, g: log.append(sys._getframe(1).f_code) or g)
+Step.apply(y).sum().backward()
+log == [CUSTOM_BACKWARD_CODE]""",
+    "selected_rows": "layer = nn.Embedding(5, 2, sparse=True)\nlayer(array([3])).sum().backward()\n"
+    "selected_rows(stored_gradient(layer.weight)).tolist() == [[1, 1]]",
+    "backward_with_graph": "backward_with_graph([y * y], [paddle.ones([2])], True)\nnot stored_gradient(leaf).is_leaf",
+    "node_of": "y.register_hook(hook := lambda g: None)\nwitness = weakref.ref(hook)\nnodes = [node_of(y), node_of(y)]\n"
+    "del y, hook\nis_kept = witness() is not None\ndel nodes\nis_kept and witness() is None",
+    "walk_graph": "[len(sources) for _, _, sources in walk_graph(node_of(y * y), set())] == [2, 1, 0]",
+    "operator_of": "operator_of(node_of(y.exp())) == 'Exp'",
+    "address_of": "address_of(node_of(y)) == address_of(node_of(twin(y))) != address_of(node_of(leaf))",
+    "LayerHookHandle": "isinstance(nn.ReLU().register_forward_pre_hook(print), LayerHookHandle)",
+    "LAYER_RECORDS": "{*LAYER_RECORDS} <= {*map(type, vars(nn.ReLU()).values())}",
+    "SUBLAYERS": "list(vars(nn.Sequential(nn.ReLU()))[SUBLAYERS]) == ['0']",
+    "FORWARD_HOOKS": "layer = nn.ReLU()\nlayer.register_forward_post_hook(print)\n[*vars(layer)[FORWARD_HOOKS].values()] == [print]",
+    "LAYER_SETTINGS": """
+given = {"ChannelShuffle": (2,), "PixelShuffle": (2,), "PixelUnshuffle": (2,), "Unflatten": (0, [2])}
+all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for kind, names in LAYER_SETTINGS.items())""",
+    "sublayers": "list(sublayers(nn.Sequential(nn.ReLU()))) == ['0']",
+    "transient_buffers": "layer = nn.ReLU()\nlayer.register_buffer('a', x, False)\ntransient_buffers(layer) == {'a'}",
+    "hook_id": "layer = nn.ReLU()\n[hook_id(layer.register_forward_pre_hook(print))] == [*layer._forward_pre_hooks]",
+    "Place": "isinstance(x.place, Place)",
+    "Device": "isinstance(x.device, Device) and issubclass(Device, str)",
+    "CUDAGraph": "callable(CUDAGraph.capture_begin)",
+    "Engine": "isinstance(paddle.seed(1), Engine)",
+    "EngineState": "isinstance(cpu_engine().get_state(), EngineState)",
+    "set_num_threads": "set_num_threads(1) is None",
+    "name_device": "device = str.__new__(Device, 'cuda:3')\nname_device(device, 'cuda', 3)\n(device.type, device.index) == ('cuda', 3)",
+    "cpu_engine": "cpu_engine().manual_seed(3)\nfirst = paddle.rand([2])\npaddle.seed(3)\npaddle.rand([2]).tolist() == first.tolist()",
+    "gpu_engine": "callable(core.default_cuda_generator)",
+    "log_only_errors": "library = ctypes.CDLL(core.libpaddle.__file__)\nlog_only_errors()\n"
+    "ctypes.c_int.in_dll(library, '_ZN3fLI17FLAGS_minloglevelE').value == 2",
+    "has_flag": "has_flag('FLAGS_use_stride_kernel') and not has_flag('FLAGS_none')",
+    "allow_tf32": "all(hasattr(core, f'set_{name}_switch') for name in ('cublas', 'cudnn'))",
+    "TCPStore": "all(hasattr(TCPStore, name) for name in ('set', 'get', 'add'))",
+    "has_process_group": "has_process_group('Gloo') and not has_process_group('None')",
+    "default_store": "default_store() is None",
+    "set_default_store": "set_default_store(3)\nfound = default_store()\nset_default_store(None)\nfound == 3",
+    "Value": "def f(x):\n    log.append(type(x))\n    return x\nin_graph(f) == [Value]",
+    "StaticFunction": "isinstance(paddle.jit.to_static(lambda x: x), StaticFunction)",
+    "convert_call": "def f(x):\n    return x\nconvert_call(f) is not f and convert_call(f)(1) == 1",
+    "static_shape": "def f(x):\n    log.append(list(static_shape(x)))\n    return x\nin_graph(f) == [[2, 3]]",
+    "force_dynamic": "@force_dynamic\ndef g(x):\n    log.append(type(x))\n    return x\n"
+    "paddle.jit.to_static(lambda x: g(x + 1), full_graph=False)(x)\nlog == [paddle.Tensor]",
+    "run_eagerly": "run_eagerly(recursive=True) is None",
+    "BYTECODE_CALL": "isinstance(paddle.jit.to_static(lambda x: x, full_graph=False), BYTECODE_CALL[0]) and hasattr(*BYTECODE_CALL)",
+    "PARTIAL_GRAPH_WRITE": "z = paddle.zeros([2, 3])\ngetattr(*PARTIAL_GRAPH_WRITE)(z, x)\nz.tolist() == x.tolist()",
+    "record_successor": "def f(x):\n    record_successor(x, x + 1)\n    return x * 1\n"
+    "paddle.jit.to_static(f, full_graph=True)(x).tolist() == (x + 1).tolist()",
+    "successor": "def f(x):\n    log.append(successor(x))\n    return x\nin_graph(f) == [None]",
+    "leave_untranslated": "class Call:\n    def __call__(self): ...\nleave_untranslated(Call)\n"
+    "not TransformOptions.check_fn_need_transform(Call(), TransformOptions.ToStaticMode.AST)",
+    "bytecode_translator": "callable(bytecode_translator().OpcodeExecutorBase.load_method)",
+}
+
+
+def test_every_name_has_a_test():
+    names = set()
+    for statement in ast.parse((SHIM_SOURCES / "_private.py").read_bytes()).body:
+        stored = [node for node in ast.walk(statement) if isinstance(getattr(node, "ctx", None), ast.Store)]
+        is_function = isinstance(statement, ast.FunctionDef)
+        names.update([statement.name] if is_function else (node.id for node in stored if isinstance(node, ast.Name)))
+    assert {name for name in names if not name.startswith("_")} == HOLDS.keys()
+
+
+@pytest.mark.parametrize("name", HOLDS)
+def test_part(name):
+    *steps, claim = HOLDS[name].strip().split("\n")
+    assert on_plain_paddle("\n".join([SETUP, *steps, f"bool({claim})"]), is_patched=True) is True
