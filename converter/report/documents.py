@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from ..version import __version__
 from .results import FATES, Diagnostic, ProjectResult
-from .tables import api_rows, file_counts, meaning_of
+from .tables import ApiRow, api_rows, file_counts, meaning_of
 
 FORMAT_VERSION = 1
 
@@ -30,11 +30,7 @@ def json_report(result: ProjectResult) -> str:
                 }
                 for file in result.files
             ],
-            "apis": [
-                {"api": row.api, **{fate: row.counts[fate] for fate in FATES}, "limits": row.limits}
-                | ({"patch": row.patch} if row.patch else {})
-                for row in api_rows(result)
-            ],
+            "apis": [*map(_api_entry, api_rows(result))],
             "diagnostics": [
                 {
                     "path": file.path.as_posix(),
@@ -50,6 +46,11 @@ def json_report(result: ProjectResult) -> str:
             ],
         }
     )
+
+
+def _api_entry(row: ApiRow) -> dict[str, Any]:
+    entry: dict[str, Any] = {"api": row.api, **{str(fate): row.counts[fate] for fate in FATES}, "limits": row.limits}
+    return {**entry, "patch": row.patch} if row.patch else entry
 
 
 def sarif_report(result: ProjectResult) -> str:

@@ -1,4 +1,4 @@
-"""The modules that earlier releases had elsewhere. Pickles name them, and a refreshed copy may still hold their files."""
+"""The modules that earlier releases had elsewhere. Pickles name them, and an old copy may still hold their files."""
 
 from __future__ import annotations
 

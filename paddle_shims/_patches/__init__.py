@@ -11,10 +11,9 @@ from . import registry
 # In order: the shims get what `aliasing` and `steep_functions` change as Paddle's own.
 MODULES = {
     Stage.IMPORT: """
-        aliasing steep_functions activations conversions creation devices fourier gradients indexing layers layer_settings
-        maths
-        nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds unneeded_gradients
-        in_place origins static_triggers
+        aliasing steep_functions activations conversions creation devices fourier gradients indexing layers
+        layer_settings maths nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds
+        unneeded_gradients in_place origins static_triggers
     """,
     Stage.STATIC_GRAPH: "static_graphs to_static",
     Stage.BYTECODE: "bytecode",

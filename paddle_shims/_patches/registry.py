@@ -63,7 +63,7 @@ def divert(
     keywords: Mapping[str, str] | None = None,
     why: str | None = None,
 ) -> None:
-    """Send the calls that Paddle would refuse, as one of the tests finds, to a shim. `deciding` explains the options."""
+    """Send the calls that Paddle would refuse, as a test finds, to a shim. `deciding` explains the options."""
 
     def replacement(current: Function | None) -> Function:
         if current is None:

@@ -59,8 +59,7 @@ def grad(
     found = dict(zip(distinct, computed, strict=True))
     for key, gradient in found.items():
         if gradient is None and materialize_grads:
-            found[key] = paddle.zeros_like(distinct[key])
-            found[key].stop_gradient = not create_graph
+            found[key] = paddle.zeros_like(distinct[key]).requires_grad_(bool(create_graph))
         elif gradient is None and not allow_unused:
             raise RuntimeError("one of the differentiated tensors was not used in the graph; pass allow_unused=True")
         elif gradient is not None and not create_graph:

@@ -148,7 +148,8 @@ def _sparse(layout: str, parts: tuple[Any, ...]) -> Tensor:
         if layout == "torch.sparse_coo":
             return coordinates(*parts[:3], is_coalesced=len(parts) > 3 and parts[3])
         if layout in layouts:
-            return compressed(*parts[:4], layouts[layout])
+            starts, others, values, size = parts
+            return compressed(starts, others, values, size, layouts[layout])
     except RuntimeError as error:
         raise CheckpointError(f"a sparse tensor cannot be read: {error}") from None
     raise CheckpointError(f"it holds a tensor of layout {layout}, which is not converted")

@@ -46,12 +46,16 @@ def test_a_clause_around_no_operator_stays(statement):
 
 NAMED_ELSEWHERE = {
     "suppress": "import contextlib\nwith contextlib.suppress(KeyError, RuntimeError):\n    x @ x\n'suppressed'",
-    "suppress with a tuple": "from contextlib import suppress\nERRORS = (RuntimeError,)\nwith suppress(*ERRORS):\n    x @ x\n1",
+    "suppress with a tuple": "from contextlib import suppress\nERRORS = (RuntimeError,)\nwith suppress(*ERRORS):\n"
+    "    x @ x\n1",
     "a tuple": "ERRORS = (KeyError, RuntimeError)\ntry:\n    x @ x\nexcept ERRORS:\n    result = 1",
     "an unpacked tuple": "ERRORS = (RuntimeError,)\ntry:\n    x @ x\nexcept (KeyError, *ERRORS):\n    result = 1",
-    "a parameter": "def retry(errors):\n    try:\n        x @ x\n    except errors:\n        return 1\nretry(RuntimeError)",
-    "isinstance": "try:\n    x @ x\nexcept Exception as error:\n    result = isinstance(error, (KeyError, RuntimeError))",
-    "isinstance afterwards": "def fail():\n    try:\n        x @ x\n    except Exception as error:\n        return error\n"
+    "a parameter": "def retry(errors):\n    try:\n        x @ x\n    except errors:\n        return 1\n"
+    "retry(RuntimeError)",
+    "isinstance": "try:\n    x @ x\nexcept Exception as error:\n"
+    "    result = isinstance(error, (KeyError, RuntimeError))",
+    "isinstance afterwards": "def fail():\n    try:\n        x @ x\n    except Exception as error:\n"
+    "        return error\n"
     "isinstance(fail(), RuntimeError), isinstance(ValueError('mine'), RuntimeError), isinstance(3, RuntimeError)",
     "assertRaises": "import unittest\nwith unittest.TestCase().assertRaises(RuntimeError):\n    x @ x\n1",
     "the program's own ValueError passes": "import contextlib\ntry:\n    with contextlib.suppress(RuntimeError):\n"

@@ -82,7 +82,8 @@ def test_paddle_accepts_what_torch_refuses(name):
 
 KEPT_METHODS = {
     "a choice": "def f(x, largest):\n    pick = x.max if largest else x.min\n    return pick(1)\nf(x, 0), f(x, 1)",
-    "a table": "def f(x, name):\n    table = {'a': x.sort, 'b': x.median}\n    return table[name](1)\nf(x, 'a'), f(x, 'b')",
+    "a table": "def f(x, name):\n    table = {'a': x.sort, 'b': x.median}\n    return table[name](1)\n"
+    "f(x, 'a'), f(x, 'b')",
     "a loop": "def f(x):\n    return [extreme(0) for extreme in (x.max, x.min)]\nf(x)",
     "an argument": "def apply(method, dim):\n    return method(dim)\ndef f(x):\n    return apply(x.max, 1)\nf(x)",
     "a result": "def method_of(x):\n    return x.split\nmethod_of(x)(1)",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.projects import MARKED, PLAIN, command
+from torch2paddle.cli import main
 from torch2paddle.cli.arguments import build_parser
 from torch2paddle.cli.explain import _explained
 from torch2paddle.report.codes import Code
@@ -136,3 +137,14 @@ def test_the_command_line_page_lists_every_option():
     page = (DOCS / "command-line.md").read_text()
     options = [option for action in build_parser()._actions for option in action.option_strings]
     assert [option for option in options if not re.search(rf"`{option}[` ]", page)] == []
+
+
+def test_reports_and_explain_name_the_patch_that_a_native_use_leans_on(tmp_path, capsys):
+    (tmp_path / "uses.py").write_text("import torch\ntorch.sqrt(x), torch.nn.Linear(1, 1)\n")
+    reports = [f"--report={tmp_path}/report.{suffix}" for suffix in ("json", "html")]
+    assert main(["-i", str(tmp_path / "uses.py"), "-o", str(tmp_path / "out"), *reports]) == 0
+    patches = {row["api"]: row.get("patch") for row in json.loads((tmp_path / "report.json").read_text())["apis"]}
+    assert patches["torch.nn.Linear"] is None and "wider dtype" in patches["torch.sqrt"]
+    assert patches["torch.sqrt"] in (tmp_path / "report.html").read_text()
+    assert main(["explain", "torch.sqrt"]) == 0
+    assert f"patches Paddle for this name. {patches['torch.sqrt']}" in capsys.readouterr().out

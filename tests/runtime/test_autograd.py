@@ -27,22 +27,28 @@ PROGRAMS = {
     "a retained gradient can be cleared": f"{START}h.retain_grad()\nh.sum().backward(retain_graph=True)\n"
     "h.grad.zero_()\n(h * 3).sum().backward(retain_graph=True)\nfirst = h.grad.clone()\nh.grad = None\n"
     "(h * 5).sum().backward()\nfirst, h.grad, x.grad",
-    "retained through a write": f"{START}h.retain_grad()\nh.mul_(3)\nh[0] = 1\n(h * h).sum().backward()\nh.grad, x.grad",
-    "retained through a write to a view": f"{START}h.retain_grad()\nh[:1].mul_(3)\n(h * h).sum().backward()\nh.grad, x.grad",
+    "retained through a write": f"{START}h.retain_grad()\nh.mul_(3)\nh[0] = 1\n(h * h).sum().backward()\n"
+    "h.grad, x.grad",
+    "retained through a write to a view": f"{START}h.retain_grad()\nh[:1].mul_(3)\n(h * h).sum().backward()\n"
+    "h.grad, x.grad",
     "retained after every hook": f"{START}h.register_hook(lambda g: g + 1)\nh.retain_grad()\n"
     "h.register_hook(lambda g: g * 10)\nh.sum().backward()\nh.grad, x.grad",
     "retained under autograd.grad": f"{START}h.retain_grad()\ntorch.autograd.grad((h * h).sum(), x), h.grad, x.grad",
-    "a hook stays with the value before a write": f"{START}h.register_hook(lambda g: log.append(g.clone()))\nh.mul_(3)\n"
+    "a hook stays with the value before a write": f"{START}h.register_hook(lambda g: log.append(g.clone()))\n"
+    "h.mul_(3)\n"
     "h.register_hook(lambda g: log.append(g.clone()))\nh.sum().backward()\nlog",
     "hooks under autograd.grad": f"{START}x.register_hook(lambda g: g * 10)\nh.register_hook(lambda g: g + 1)\n"
-    "x.register_post_accumulate_grad_hook(log.append)\n[torch.autograd.grad(h.sum(), t, retain_graph=True) for t in (x, h)], x.grad, log",
-    "hooks of a parameter under autograd.grad": "p = nn.Parameter(torch.ones(2))\nhandle = p.register_hook(lambda g: g * 3)\n"
+    "x.register_post_accumulate_grad_hook(log.append)\n"
+    "[torch.autograd.grad(h.sum(), t, retain_graph=True) for t in (x, h)], x.grad, log",
+    "hooks of a parameter under autograd.grad": "p = nn.Parameter(torch.ones(2))\n"
+    "handle = p.register_hook(lambda g: g * 3)\n"
     "first = torch.autograd.grad(p.sum(), p)\nhandle.remove()\nfirst, torch.autograd.grad(p.sum(), p)",
     "hooks under backward with inputs": f"{START}x.register_hook(lambda g: g * 10)\n"
     "(h * h).sum().backward(inputs=[x, h])\nx.grad, h.grad",
     "a hook in a graph of gradients": f"{START}x.register_hook(lambda g: g * g)\n"
     "(g,) = torch.autograd.grad((h * h).sum(), x, create_graph=True)\ng, torch.autograd.grad(g.sum(), x)",
-    "a hook on a leaf lasts": f"{START}x.register_hook(lambda g: g * 10)\nh.sum().backward()\nx.sum().backward()\nx.grad",
+    "a hook on a leaf lasts": f"{START}x.register_hook(lambda g: g * 10)\nh.sum().backward()\nx.sum().backward()\n"
+    "x.grad",
     "saved tensors under checkpointing": f"""{SQUARE}
 for reentrant in (True, False):
     for factor in (w, w.detach()):
@@ -82,13 +88,16 @@ x.grad, w.grad""",
         (first * second).sum().backward()
         x.grad, norm.weight.grad, norm.running_var
     """,
-    "a write to data is seen where torch saved": f"{START}p = h.sigmoid()\np.data.clamp_(max=0.9)\np.sum().backward()\nx.grad",
+    "a write to data is seen where torch saved": f"{START}p = h.sigmoid()\np.data.clamp_(max=0.9)\n"
+    "p.sum().backward()\nx.grad",
     "a write to data after a division": f"{START}q = h / h.sum()\nq.data.zero_()\nq[0].backward()\nx.grad",
     "two writes to the data of a parameter": "p, w = nn.Parameter(torch.ones(2)), leaf([2.0, 3.0])\n"
     "p.data.mul_(w).add_(w)\nd = p.detach()\nd += w\nd *= w\np",
     "two writes to a gradient": f"{START}h.sum().backward()\nx.grad.add_(x).mul_(x)\nx.grad.detach()",
-    "a power of a clipped tensor": "z = leaf([0.0, 0.5])\n(F.hardtanh(z) ** torch.tensor(1.0)).sum().backward()\nz.grad",
-    "a mask on a 0-d tensor": "s, t = torch.ones(()), leaf(4.0)\ns[t > 0] = 1 - t[t > 0] / 2\ns[t < 0] = 7\ns.backward()\ns, t.grad",
+    "a power of a clipped tensor": "z = leaf([0.0, 0.5])\n(F.hardtanh(z) ** torch.tensor(1.0)).sum().backward()\n"
+    "z.grad",
+    "a mask on a 0-d tensor": "s, t = torch.ones(()), leaf(4.0)\ns[t > 0] = 1 - t[t > 0] / 2\ns[t < 0] = 7\n"
+    "s.backward()\ns, t.grad",
 }
 
 

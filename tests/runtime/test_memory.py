@@ -47,7 +47,8 @@ STEPS = """
     | checkpoint(written, h, use_reentrant=False) | checkpoint(attention, h, use_reentrant=True)
     | checkpoint(KeepsAll.apply, h, use_reentrant=False) | h.add_(checkpoint(torch.sin, h.clone(), use_reentrant=False))
     | h.grad_fn.name() and h | torch.linalg.svd(h).S | kept.append(h.detach()[0]) or h | kept.append(h.data) or h
-    | torch.func.grad(lambda x: (x * h).sin().sum())(h) | torch.autograd.grad(KeepsAll.apply(h).sum(), h, create_graph=True)[0]
+    | torch.func.grad(lambda x: (x * h).sin().sum())(h)
+    | torch.autograd.grad(KeepsAll.apply(h).sum(), h, create_graph=True)[0]
 """
 
 

@@ -19,7 +19,7 @@ import paddle.jit.sot.opcode_translator.executor.opcode_executor
 def attributes():
     modules = [module for name, module in list(sys.modules.items()) if name.split(".")[0] == "paddle" and module]
     classes = {id(value): value for module in modules for value in vars(module).values() if inspect.isclass(value)}
-    owners = [*modules, *(kind for kind in classes.values() if str(getattr(kind, "__module__", "")).startswith("paddle"))]
+    owners = [*modules, *(kind for kind in classes.values() if "paddle" in str(getattr(kind, "__module__", "")))]
     return {(id(owner), name): (owner, value) for owner in owners for name, value in vars(owner).items()}
 
 def changes():
@@ -120,7 +120,8 @@ MISTAKES = """
     paddle.concat([x, x.T]); paddle.stack([x, x.T]); paddle.concat(x, 9); x.unsqueeze(9); x.flatten(1, 0); x.flip(3)
     x.chunk(0); x.unbind(4); x.tile('a'); paddle.zeros([-2]); paddle.ones([2], 'nonsense'); paddle.arange('a')
     paddle.randint(5, 2, [1]); paddle.where(x > 0, x, x.T); paddle.sqrt([1.0]); paddle.clip('a'); paddle.cumsum(x, 3)
-    paddle.scatter(x, i, x.T); paddle.einsum('ab,ab->c', x, x); paddle.fft.fft(x, norm='no'); paddle.linalg.norm(x, 'no')
+    paddle.scatter(x, i, x.T); paddle.einsum('ab,ab->c', x, x); paddle.fft.fft(x, norm='no')
+    paddle.linalg.norm(x, 'no')
     F.conv2d(image, paddle.ones([1, 5, 1, 1])); F.max_pool2d(image, -1); F.interpolate(image); F.softmax(x, 3)
     F.softmax(i); F.dropout(x, 2); F.relu('a'); F.mse_loss(x, x.T); F.nll_loss(x, i); nn.Linear(2, 2).to('nowhere')
     x.to('nowhere'); x.fill_('a'); x.masked_fill_(x.T > 0, 1); x.tril_('a'); x[5]; float(x); paddle.seed('a')

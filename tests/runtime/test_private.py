@@ -19,8 +19,9 @@ HOLDS = {
     "kernels": "kernels.scale(x, 2.0, 0.0, True).tolist() == (x * 2).tolist()",
     "VIEW_KERNELS": """
 strided = {name for name, keys in core._get_registered_phi_kernels("function").items() if "STRIDED" in str(keys)}
-# `split` has such kernels, which a flag turns on. The last two are other names of kernels that are listed.
-others = {"split_strided", "split_with_num_strided", "strided_slice_raw", "squeeze_with_xshape", "unsqueeze_with_xshape"}
+# `split` has such kernels, which a flag turns on. The rest are other names of kernels that are listed.
+others = {"split_strided", "split_with_num_strided", "strided_slice_raw"}
+others |= {"squeeze_with_xshape", "unsqueeze_with_xshape"}
 copies = not shares_memory(paddle.split(x, 2)[0], x)
 copies and {name for name in strided if "_grad" not in name} - others <= {*VIEW_KERNELS}""",
     "strong_wolfe": """
@@ -44,8 +45,10 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "is_same_place": "is_same_place(x.place, y.place)",
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
     "moved_to": "moved_to(x, 'cpu').place.is_cpu_place()",
-    "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\nbefore is None and stored_gradient(leaf).sum() == 4",
-    "after_accumulation": "after_accumulation(leaf, lambda: log.append(leaf.grad.tolist()))\ny.sum().backward()\nlog == [[2, 2]]",
+    "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\n"
+    "before is None and stored_gradient(leaf).sum() == 4",
+    "after_accumulation": "after_accumulation(leaf, lambda: log.append(leaf.grad.tolist()))\ny.sum().backward()\n"
+    "log == [[2, 2]]",
     "after_backward": "y.register_hook(lambda g: after_backward(lambda: log.append(leaf.grad.tolist())))\n"
     "y.sum().backward()\nlog == [[2, 2]]",
     "add_gradient_hook": "add_gradient_hook(y, lambda g: g + 1)\nadd_gradient_hook(y, lambda g: g * 10)\n"
@@ -60,7 +63,8 @@ log == [CUSTOM_BACKWARD_CODE]""",
     "selected_rows": "layer = nn.Embedding(5, 2, sparse=True)\nlayer(array([3])).sum().backward()\n"
     "selected_rows(stored_gradient(layer.weight)).tolist() == [[1, 1]]",
     "backward_with_graph": "backward_with_graph([y * y], [paddle.ones([2])], True)\nnot stored_gradient(leaf).is_leaf",
-    "node_of": "y.register_hook(hook := lambda g: None)\nwitness = weakref.ref(hook)\nnodes = [node_of(y), node_of(y)]\n"
+    "node_of": "y.register_hook(hook := lambda g: None)\nwitness = weakref.ref(hook)\n"
+    "nodes = [node_of(y), node_of(y)]\n"
     "del y, hook\nis_kept = witness() is not None\ndel nodes\nis_kept and witness() is None",
     "walk_graph": "[len(sources) for _, _, sources in walk_graph(node_of(y * y), set())] == [2, 1, 0]",
     "operator_of": "operator_of(node_of(y.exp())) == 'Exp'",
@@ -68,7 +72,8 @@ log == [CUSTOM_BACKWARD_CODE]""",
     "LayerHookHandle": "isinstance(nn.ReLU().register_forward_pre_hook(print), LayerHookHandle)",
     "LAYER_RECORDS": "{*LAYER_RECORDS} <= {*map(type, vars(nn.ReLU()).values())}",
     "SUBLAYERS": "list(vars(nn.Sequential(nn.ReLU()))[SUBLAYERS]) == ['0']",
-    "FORWARD_HOOKS": "layer = nn.ReLU()\nlayer.register_forward_post_hook(print)\n[*vars(layer)[FORWARD_HOOKS].values()] == [print]",
+    "FORWARD_HOOKS": "layer = nn.ReLU()\nlayer.register_forward_post_hook(print)\n"
+    "[*vars(layer)[FORWARD_HOOKS].values()] == [print]",
     "LAYER_SETTINGS": """
 given = {"ChannelShuffle": (2,), "PixelShuffle": (2,), "PixelUnshuffle": (2,), "Unflatten": (0, [2])}
 all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for kind, names in LAYER_SETTINGS.items())""",
@@ -81,8 +86,10 @@ all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for ki
     "Engine": "isinstance(paddle.seed(1), Engine)",
     "EngineState": "isinstance(cpu_engine().get_state(), EngineState)",
     "set_num_threads": "set_num_threads(1) is None",
-    "name_device": "device = str.__new__(Device, 'cuda:3')\nname_device(device, 'cuda', 3)\n(device.type, device.index) == ('cuda', 3)",
-    "cpu_engine": "cpu_engine().manual_seed(3)\nfirst = paddle.rand([2])\npaddle.seed(3)\npaddle.rand([2]).tolist() == first.tolist()",
+    "name_device": "device = str.__new__(Device, 'cuda:3')\nname_device(device, 'cuda', 3)\n"
+    "(device.type, device.index) == ('cuda', 3)",
+    "cpu_engine": "cpu_engine().manual_seed(3)\nfirst = paddle.rand([2])\npaddle.seed(3)\n"
+    "paddle.rand([2]).tolist() == first.tolist()",
     "gpu_engine": "callable(core.default_cuda_generator)",
     "log_only_errors": "library = ctypes.CDLL(core.libpaddle.__file__)\nlog_only_errors()\n"
     "ctypes.c_int.in_dll(library, '_ZN3fLI17FLAGS_minloglevelE').value == 2",
@@ -99,7 +106,8 @@ all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for ki
     "force_dynamic": "@force_dynamic\ndef g(x):\n    log.append(type(x))\n    return x\n"
     "paddle.jit.to_static(lambda x: g(x + 1), full_graph=False)(x)\nlog == [paddle.Tensor]",
     "run_eagerly": "run_eagerly(recursive=True) is None",
-    "BYTECODE_CALL": "isinstance(paddle.jit.to_static(lambda x: x, full_graph=False), BYTECODE_CALL[0]) and hasattr(*BYTECODE_CALL)",
+    "BYTECODE_CALL": "isinstance(paddle.jit.to_static(lambda x: x, full_graph=False), BYTECODE_CALL[0]) and "
+    "hasattr(*BYTECODE_CALL)",
     "PARTIAL_GRAPH_WRITE": "z = paddle.zeros([2, 3])\ngetattr(*PARTIAL_GRAPH_WRITE)(z, x)\nz.tolist() == x.tolist()",
     "record_successor": "def f(x):\n    record_successor(x, x + 1)\n    return x * 1\n"
     "paddle.jit.to_static(f, full_graph=True)(x).tolist() == (x + 1).tolist()",

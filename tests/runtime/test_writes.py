@@ -44,7 +44,7 @@ def attempt(step):
         first, second, outcome["values"], loss = run(x, w, True)
         if loss.requires_grad:
             loss.backward()
-        outcome["gradients"] = [np.zeros((4, 4)) if t.grad is None else np.array(t.grad.numpy()) for t in (first, second)]
+        outcome["gradients"] = [np.zeros((4, 4)) if t.grad is None else t.grad.numpy() for t in (first, second)]
     except Exception as error:
         outcome["error"] = str(error)[:200]
         if IS_REFERENCE and "values" in outcome:  # torch refuses, so the derivatives are taken from differences
