@@ -18,7 +18,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 from paddle.autograd.py_layer import PyLayerBackward
-from paddle.base import core
+from paddle.base import core, framework
 from paddle.base.dygraph import tensor_patch_methods
 from paddle.device.cuda import graphs
 from paddle.jit import marker
@@ -81,12 +81,8 @@ def is_same_place(first: Any, second: Any) -> bool:
     return bool(first._equals(second))
 
 
-def copied_to(tensor: Tensor, place: Any) -> Tensor:
-    return tensor._copy_to(place, True)
-
-
-def moved_to(tensor: Tensor, device: Any) -> Tensor:
-    return tensor._to(device)
+def copied_to(tensor: Tensor, place: Any, wait: bool = True) -> Tensor:
+    return tensor._copy_to(place, wait)
 
 
 # Autograd
@@ -181,6 +177,7 @@ def hook_id(handle: Any) -> int:
 # Devices, generators and settings
 
 Place = core.Place
+DEFAULT_PLACE_READERS = (framework, paddle.framework, paddle.framework.io, paddle.tensor.creation)
 Device = paddle.device.Device
 CUDAGraph = graphs.CUDAGraph
 Engine = core.Generator
@@ -193,12 +190,100 @@ def name_device(device: Any, kind: str, index: int | None) -> None:
     device._dev_type, device._index = kind, index
 
 
+def card_count(kind: str) -> int:
+    counters = {"gpu": "get_cuda_device_count", "xpu": "get_xpu_device_count"}
+    try:
+        return int(getattr(core, counters[kind])() if kind in counters else core.get_custom_device_count(kind))
+    except (OSError, RuntimeError):  # a build for cards, on a machine without their driver
+        return 0
+
+
+def card_place(kind: str, index: int) -> Any:
+    classes = {"gpu": "CUDAPlace", "xpu": "XPUPlace"}
+    return getattr(core, classes[kind])(index) if kind in classes else core.CustomPlace(kind, index)
+
+
+def general_place(place: Any) -> Any:
+    """A place as tensors report it. Paddle's Python code tells places by their classes, which this one lacks."""
+    if type(place) is core.Place:
+        return place
+    general = core.Place()
+    general.set_place(place)
+    return general
+
+
+def specific_place(place: Any) -> Any:
+    if type(place) is not core.Place:
+        return place
+    if place.is_custom_place():
+        return core.CustomPlace(place.custom_device_type(), place.custom_device_id())
+    index = card_of(place)
+    return core.CPUPlace() if index is None else card_place("gpu" if place.is_gpu_place() else "xpu", index)
+
+
+def card_of(place: Any) -> int | None:
+    place = general_place(place)
+    if place.is_cpu_place():
+        return None
+    if place.is_gpu_place():
+        return int(place.gpu_device_id())
+    if place.is_custom_place():
+        return int(place.custom_device_id())
+    return int(place.xpu_device_id()) if place.is_xpu_place() else None
+
+
+def place_if_any(tensor: Tensor) -> Any:
+    return tensor.place if tensor._is_initialized() else None
+
+
+def is_pinned_place(place: Any) -> bool:
+    return bool(place.is_cuda_pinned_place() or place.is_xpu_pinned_place())
+
+
+@functools.cache
+def pinned_place() -> Any:
+    """None in a build that has no pinned memory."""
+    for make in (core.CUDAPinnedPlace, core.XPUPinnedPlace):
+        with contextlib.suppress(OSError, RuntimeError, ValueError, SystemError):
+            return make()
+    return None
+
+
+default_place: Callable[[], Any] = framework._current_expected_place_  # unpatched
+
+
+def set_default_place(place: Any) -> None:
+    """For Python's side alone. The engine's side would draw host tensors to the card when they meet a number."""
+    framework._global_expected_place_ = specific_place(place)
+
+
+def was_default_place_chosen() -> bool:
+    """Whether `paddle.set_device` has replaced the place with which Paddle entered eager mode."""
+    manager = framework.global_var._functional_dygraph_context_manager
+    return manager is not None and default_place() is not manager.gen.gi_frame.f_locals.get("expected_place")
+
+
+def activate(place: Any) -> None:
+    """Make a card the driver's current one in this thread. Paddle does so when it next runs a kernel."""
+    tracer = framework._dygraph_tracer()
+    before, tracer._expected_place = tracer._expected_place, specific_place(place)
+    try:
+        kernels.empty([0], paddle.float32, specific_place(place))
+    finally:
+        tracer._expected_place = before
+
+
 def cpu_engine() -> Any:
     return core.default_cpu_generator()
 
 
 def gpu_engine(index: int) -> Any:
-    return core.default_cuda_generator(index)
+    """The generator of a card of any make."""
+    if paddle.is_compiled_with_cuda():
+        return core.default_cuda_generator(index)
+    if paddle.is_compiled_with_xpu():
+        return core.default_xpu_generator(index)
+    return core.default_custom_device_generator(core.CustomPlace(core.get_all_custom_device_type()[0], index))
 
 
 def log_only_errors() -> None:

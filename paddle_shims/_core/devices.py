@@ -1,22 +1,65 @@
-"""Devices, as values that both torch's code and Paddle's functions accept."""
+"""Devices, as values that both torch's code and Paddle's functions accept.
+
+"cuda" means the accelerator that Paddle has, whatever its make.
+"""
 
 from __future__ import annotations
 
+import functools
 import operator
 import re
+import threading
 from typing import Any
 
 import paddle
 
 from .. import _private as private
+from . import placing
 from .adapting import StandsFor
 
-_TYPES = ("cpu", "cuda", "xpu", "mps", "meta", "xla", "hpu", "mtia", "ipu", "hip", "vulkan", "privateuseone")
+_VENDORS = ("xpu", "npu", "mlu", "musa", "privateuseone")
+_TYPES = ("cpu", "cuda", "mps", "meta", "xla", "hpu", "mtia", "ipu", "hip", "vulkan", *_VENDORS)
 _NAME = re.compile(r"([a-z_]+)(?::(0|[1-9]\d*))?")
+HOST = private.general_place(paddle.CPUPlace())
+
+
+class _Selection(threading.local):
+    index: int | None = None
+
+
+_selection = _Selection()
+_spelling = "cuda"  # what the program last called the accelerator, and so what its tensors report
+
+
+@functools.cache
+def _accelerator() -> tuple[str | None, int]:
+    kinds = ["gpu"] * paddle.is_compiled_with_cuda() + ["xpu"] * paddle.is_compiled_with_xpu()
+    for kind in (*kinds, *(paddle.device.get_all_custom_device_type() or ())):
+        if count := private.card_count(kind):
+            return kind, count
+    return None, 0
+
+
+def accelerator_kind() -> str | None:
+    """Paddle's name for its accelerator: "gpu", "xpu" or that of a plug-in. None without one."""
+    return _accelerator()[0]
+
+
+def gpu_count() -> int:
+    return _accelerator()[1]
+
+
+def vendor_count() -> int:
+    """The cards that code written for a vendor's own extension of torch finds: those that are no GPU."""
+    return 0 if accelerator_kind() == "gpu" else gpu_count()
+
+
+def names_accelerator(kind: str) -> bool:
+    return kind in ("cuda", "gpu", accelerator_kind()) or (kind in _VENDORS and vendor_count() > 0)
 
 
 class device(private.Device, metaclass=StandsFor, paddle_class=private.Device):
-    """Paddle's `Device` is a string. That of a GPU without an index names the GPU that is current now."""
+    """Paddle's `Device` is a string. This one holds Paddle's name for the device, and shows torch's."""
 
     def __new__(cls, type: Any = None, index: int | None = None, *, device: Any = None) -> device:
         kind, number = _type_and_index(device if type is None else type)
@@ -26,7 +69,8 @@ class device(private.Device, metaclass=StandsFor, paddle_class=private.Device):
             number = operator.index(index)
         if number is not None and number < 0:
             raise RuntimeError(f"a device index cannot be negative, but is {number}")
-        text = kind if kind in ("cpu", "meta") else f"{kind}:{current_index() if number is None else number}"
+        name = accelerator_kind() if vendor_count() and names_accelerator(kind) else kind
+        text = kind if kind in ("cpu", "meta") else f"{name}:{current_index() if number is None else number}"
         self = str.__new__(cls, text)
         private.name_device(self, kind, number)
         return self
@@ -43,37 +87,102 @@ class device(private.Device, metaclass=StandsFor, paddle_class=private.Device):
     def __repr__(self) -> str:
         return f"device(type={self.type!r}{'' if self.index is None else f', index={self.index}'})"
 
+    def __eq__(self, other: object) -> bool:
+        if not names_accelerator(self.type):
+            return str.__eq__(self, other)
+        return isinstance(other, private.Device) and names_accelerator(other.type) and self.index == other.index
+
+    def __ne__(self, other: object) -> bool:
+        is_equal = self.__eq__(other)
+        return is_equal if is_equal is NotImplemented else not is_equal
+
+    def __hash__(self) -> int:
+        return hash("cuda") if self.index is None and names_accelerator(self.type) else str.__hash__(self)
+
+    def __enter__(self) -> device:
+        placing.defaults.items.append(place_of(self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        placing.defaults.items.pop()
+
     def _to_place(self) -> Any:
-        return paddle.device.device_to_place(str.__str__(self))
+        return private.specific_place(place_of(self))
 
 
 def _type_and_index(value: Any) -> tuple[str, int | None]:
     if isinstance(value, private.Place):
-        value = private.Device(value)
+        index = card_index(value)
+        return "cpu" if index is None else _spelling, index
     if isinstance(value, private.Device):
-        return value.type.replace("gpu", "cuda"), value.index
+        return "cuda" if value.type == "gpu" else value.type, value.index
     if not isinstance(value, str):
-        return "cuda", operator.index(value)
+        return _spelling, operator.index(value)
     parts = _NAME.fullmatch(value)
-    if parts is None or parts[1] not in (*_TYPES, "gpu", *paddle.device.get_all_custom_device_type()):
+    if parts is None or parts[1] not in (*_TYPES, "gpu", accelerator_kind()):
         raise RuntimeError(f"{value!r} names no device; expected for example 'cpu', 'cuda' or 'cuda:1'")
     return "cuda" if parts[1] == "gpu" else parts[1], None if parts[2] is None else int(parts[2])
 
 
+def card_index(place: Any) -> int | None:
+    """None for the host, whose memory may be pinned."""
+    return private.card_of(place)
+
+
+def is_on_card(tensor: Any) -> bool:
+    return isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
+
+
+@functools.cache
+def card(index: int) -> Any:
+    kind, count = _accelerator()
+    if kind is None:
+        raise RuntimeError("the program asks for a GPU, and this build of Paddle finds no accelerator")
+    if not 0 <= index < count:
+        raise RuntimeError(f"the program asks for card {index}, and Paddle finds {count} of the kind {kind!r}")
+    return private.general_place(private.card_place(kind, index))
+
+
+def place_of(value: Any) -> Any:
+    """Paddle's place for a name, a device or the number of a card."""
+    global _spelling
+    if isinstance(value, private.Place):
+        return private.general_place(value)
+    kind, index = _type_and_index(value)
+    if kind == "cpu":
+        return HOST
+    if not names_accelerator(kind):
+        raise RuntimeError(f"the program asks for the device {str(value)!r}, which this build of Paddle lacks")
+    _spelling = kind
+    return card(current_index() if index is None else index)
+
+
+def creates_on_host() -> bool:
+    """Whether a new tensor lies on the host if the program names no device."""
+    return card_index(placing.default_place()) is None
+
+
 def current_index() -> int:
-    """The index of the GPU on which Paddle makes new tensors; 0 if that is the CPU."""
-    return int(paddle.device.current_device())
+    """The card that "cuda" means in this thread."""
+    if _selection.index is not None:
+        return _selection.index
+    return card_index(private.default_place()) or 0
+
+
+def select(index: int) -> None:
+    """Make a card the current one. New tensors follow only if they were made on a card before."""
+    place = card(index)
+    private.activate(place)
+    if card_index(private.default_place()) is not None:
+        private.set_default_place(place)
+    _selection.index = index
 
 
 def gpu_index(value: Any) -> int:
-    """The index of the GPU that a number, a name or a device stands for. None is the current one."""
+    """The index of the card that a number, a name or a device stands for. None is the current one."""
     if value is None:
         return current_index()
     kind, index = _type_and_index(value)
     if kind == "cpu":
         raise ValueError(f"expected a GPU, not the device {value}")
     return current_index() if index is None else index
-
-
-def gpu_count() -> int:
-    return int(paddle.device.device_count()) if paddle.is_compiled_with_cuda() else 0

@@ -11,9 +11,11 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from .. import _private as private
 from .adapting import with_out
+from .devices import accelerator_kind, place_of
 from .dtypes import DType, category
+from .moving import moved, pinned
+from .placing import creating_on, place_for_caller
 from .random import drawing_from
 from .tensors import is_eager, is_tensor, unpacked
 
@@ -47,24 +49,6 @@ def as_dtype(dtype: Any) -> DType:
     return _PYTHON_TYPES.get(dtype, dtype) if isinstance(dtype, type) else dtype
 
 
-def as_place(device: Any) -> Any:
-    """What Paddle takes for a device. In torch, a number is a GPU."""
-    return f"gpu:{device}" if isinstance(device, int | np.integer) else device
-
-
-def moved(tensor: Tensor, device: Any) -> Tensor:
-    if device is None or not is_eager(tensor):
-        return tensor
-    if isinstance(device, private.Place):
-        return tensor if private.is_same_place(tensor.place, device) else private.moved_to(tensor, device)
-    return private.moved_to(tensor, as_place(device))
-
-
-def pinned(tensor: Tensor) -> Tensor:
-    """Pinning only speeds up the copy to a GPU, so without one there is nothing to do."""
-    return tensor.pin_memory() if paddle.is_compiled_with_cuda() and is_eager(tensor) else tensor
-
-
 def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     """Add torch's options to a function that takes `dtype`. A memory format has no effect on values."""
 
@@ -90,7 +74,13 @@ def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     @functools.wraps(function)
     def call(*args: Any, dtype: Any = None, **kwargs: Any) -> Tensor:
         out = kwargs.get("out")
-        result = make(*args, dtype=out.dtype if dtype is None and out is not None else as_dtype(dtype), **kwargs)
+        dtype = out.dtype if dtype is None and out is not None else as_dtype(dtype)
+        if accelerator_kind() is None or not paddle.in_dynamic_mode():
+            result = make(*args, dtype=dtype, **kwargs)
+        else:
+            device = out.place if is_eager(out) else kwargs.get("device")
+            with creating_on(place_for_caller(skip=1) if device is None else place_of(device)):
+                result = make(*args, dtype=dtype, **kwargs)
         result.stop_gradient = not kwargs.get("requires_grad")
         return result
 

@@ -18,6 +18,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from .aliases import anchor
+from .devices import is_on_card
 from .layers import replace_data
 
 _segments: weakref.WeakValueDictionary[int, _Segment] = weakref.WeakValueDictionary()  # by address
@@ -48,7 +49,7 @@ def _segment_of(tensor: Tensor) -> _Segment | None:
 
 
 def is_shared(tensor: Tensor) -> bool:
-    return tensor.place.is_gpu_place() or _segment_of(tensor) is not None
+    return is_on_card(tensor) or _segment_of(tensor) is not None
 
 
 def share(tensor: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ from enum import Enum
 
 class Stage(Enum):
     IMPORT = "The shims are imported."
+    ACCELERATOR = "The shims are imported, and Paddle has an accelerator."
     STATIC_GRAPH = "A static graph is built."
     BYTECODE = "`to_static` translates bytecode."
     SPARSE = "The first sparse tensor is made."

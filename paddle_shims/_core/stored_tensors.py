@@ -10,6 +10,8 @@ from paddle import Tensor
 
 from .. import _private as private
 from .._formats.stored import ELEMENT_TYPES, CheckpointError, Storage, StoredTensor, bytes_of, numpy_type
+from .devices import device, place_of
+from .moving import moved
 
 # Paddle can hold these, but has no kernel that takes a strided view of them.
 WITHOUT_VIEWS = ("uint16", "uint32", "uint64")
@@ -34,18 +36,14 @@ def cpu_tensor(array: np.ndarray, dtype: str) -> Tensor:
 
 def on_device(tensor: Tensor, device: Any) -> Tensor:
     """`device` is in torch's or Paddle's words, or the number of a GPU."""
-    name = f"cuda:{device}" if isinstance(device, int) else str(device).replace("gpu", "cuda")
-    kind, _, index = name.partition(":")
-    if kind == "cpu":
-        return tensor
-    if kind != "cuda":
-        try:
-            return tensor.to(name)
-        except ValueError:
-            pass
-    elif paddle.is_compiled_with_cuda() and int(index or 0) < paddle.device.cuda.device_count():
-        return tensor.cuda(int(index) if index else None)
-    raise CheckpointError(f"its tensors are to go to {name}, which this machine lacks; pass map_location='cpu'")
+    try:
+        place = place_of(device)
+    except RuntimeError:
+        name = f"cuda:{device}" if isinstance(device, int) else device
+        raise CheckpointError(
+            f"its tensors are to go to {name}, which this machine lacks; pass map_location='cpu'"
+        ) from None
+    return moved(tensor, place)
 
 
 def own_copy(tensor: Tensor) -> StoredTensor:
@@ -83,4 +81,4 @@ class SharedStorages:
 
 
 def _location(tensor: Tensor) -> str:
-    return f"cuda:{tensor.place.gpu_device_id()}" if tensor.place.is_gpu_place() else "cpu"
+    return str(device(tensor.place))

@@ -34,7 +34,9 @@ def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
     earlier = _pass.builds_graph, _pass.spent
     _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
     try:
-        yield
+        # On a plug-in's device, Paddle would record the additions by which it accumulates gradients.
+        with paddle.set_grad_enabled(builds_graph and paddle.is_grad_enabled()):
+            yield
     finally:
         for hooks in _pass.spent or ():
             hooks.table.clear()

@@ -12,7 +12,8 @@ from paddle import Tensor
 from .._core.adapting import or_own_method
 from .._core.aliases import adopt_memory
 from .._core.dtypes import DType, cast, category
-from .._core.factories import as_dtype, as_int, as_ints, moved, sizes_of
+from .._core.factories import as_dtype, as_int, as_ints, sizes_of
+from .._core.moving import moved
 from .._core.static_links import succeed
 from .._core.tensors import is_eager, is_tensor, is_tracked
 from .._core.writing import rebind, write
@@ -46,7 +47,7 @@ def _is_dtype(value: Any) -> bool:
 
 @or_own_method
 def to(self: Tensor, *args: Any, **options: Any) -> Tensor:
-    """`non_blocking` and `memory_format` have no effect on values."""
+    """`memory_format` has no effect on values."""
     first = "tensor" if args and is_tensor(args[0]) else "dtype"
     names = [first, "non_blocking", "copy"]
     if args and not is_tensor(args[0]) and not _is_dtype(args[0]):
@@ -56,7 +57,7 @@ def to(self: Tensor, *args: Any, **options: Any) -> Tensor:
         raise TypeError(f"to() takes no argument {unknown.pop()!r}")
     if (model := given.get("tensor")) is not None:
         given.update(dtype=model.dtype, device=model.place if is_eager(model) else None)
-    result = as_tensor(self, given.get("dtype"), given.get("device"))
+    result = as_tensor(moved(self, given.get("device"), bool(given.get("non_blocking"))), given.get("dtype"))
     return self.clone() if given.get("copy") and result is self else result
 
 
@@ -67,7 +68,7 @@ def type(self: Tensor, dtype: DType = None, non_blocking: bool = False, *, memor
     if isinstance(as_dtype(dtype) if not isinstance(dtype, str) else None, paddle.dtype):
         return cast(self, as_dtype(dtype))
     chosen = tensor_class(dtype)
-    return moved(cast(self, chosen.dtype), "gpu" if chosen.is_cuda else None)
+    return moved(cast(self, chosen.dtype), chosen.device())
 
 
 @or_own_method

@@ -11,9 +11,10 @@ import paddle
 from .. import _private as private
 from .._core.adapting import StandsFor
 from .._core.aliases import add_view
+from .._core.devices import HOST, card, current_index, is_on_card
 from .._core.dtypes import DType, category, default_dtype
-from .._core.factories import moved
 from .._core.lazy import ROOT
+from .._core.moving import moved
 from .._core.stages import Stage, reach
 from .._core.tensors import is_eager, is_tensor
 from .construction import as_tensor, tensor
@@ -113,11 +114,13 @@ class TensorType(type):
     is_cuda: bool
 
     def __call__(cls, *args: Any, device: Any = None, **keywords: Any) -> Any:
-        return from_sizes_or_data(cls.dtype, "gpu" if cls.is_cuda and device is None else device, *args, **keywords)
+        return from_sizes_or_data(cls.dtype, cls.device() if device is None else device, *args, **keywords)
+
+    def device(cls) -> Any:
+        return card(current_index()) if cls.is_cuda else HOST
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        # Paddle makes tensors on its default device, so the CPU types stand for a dtype anywhere.
-        return is_tensor(instance) and instance.dtype == cls.dtype and (instance.is_cuda or not cls.is_cuda)
+        return is_tensor(instance) and instance.dtype == cls.dtype and is_on_card(instance) == cls.is_cuda
 
 
 def _tensor_type(dtype: DType, is_cuda: bool) -> Any:
@@ -174,5 +177,4 @@ def set_default_tensor_type(t: Any) -> None:
     if category(chosen.dtype) != 2:
         raise TypeError("the default tensor type must be a floating-point one")
     set_default_dtype(chosen.dtype)
-    if chosen.is_cuda:
-        paddle.set_device("gpu")
+    private.set_default_place(chosen.device())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 
 from .._core import stages
+from .._core.devices import accelerator_kind
 from .._core.stages import Stage
 from . import registry
 
@@ -15,6 +16,7 @@ MODULES = {
         layer_settings maths nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds
         unneeded_gradients in_place origins static_triggers
     """,
+    Stage.ACCELERATOR: "accelerator",
     Stage.STATIC_GRAPH: "static_graphs to_static",
     Stage.BYTECODE: "bytecode",
     Stage.SPARSE: "sparse_arguments",
@@ -32,3 +34,5 @@ def _load(stage: Stage) -> None:
 
 stages.listeners.append(_load)
 stages.reach(Stage.IMPORT)
+if accelerator_kind() is not None:
+    stages.reach(Stage.ACCELERATOR)

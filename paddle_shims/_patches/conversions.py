@@ -11,9 +11,10 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from .._core.devices import gpu_index, is_on_card
 from .._core.dtypes import cast
-from .._core.factories import as_place
 from .._core.lazy import deferred
+from .._core.moving import is_pinned, moved, pinned
 from .._core.patching import Function, original
 from .._core.tensors import is_eager, is_tensor
 from .._core.writing import write
@@ -44,10 +45,7 @@ for _name in _TAKE_A_MEMORY_FORMAT.split():
 
 
 def _cuda(self: Tensor, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Tensor:
-    if not paddle.is_compiled_with_cuda():
-        raise RuntimeError("this build of Paddle has no CUDA support")
-    index = str(as_place(device)).partition(":")[2]
-    return original(type(self).cuda)(self, int(index) if index else None, not non_blocking)
+    return moved(self, "cuda" if device is None else f"cuda:{gpu_index(device)}", non_blocking)
 
 
 def _numpy(self: Tensor, *, force: bool = False) -> np.ndarray:
@@ -85,18 +83,13 @@ def _is_refused_target(data: Arguments, args: Arguments, kwargs: Keywords) -> bo
     return is_odd or is_missing or not is_eager(args[0]) or not {"memory_format", "tensor"}.isdisjoint(kwargs)
 
 
-def _is_refused_gpu(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
-    is_in_torchs_words = not {"device", "non_blocking", "memory_format"}.isdisjoint(kwargs)
-    return is_in_torchs_words or isinstance(argument(args, kwargs, 1), str)
-
-
 def _is_tensor_value(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     value = argument(args, kwargs, 1, "value")
     return is_tensor(value) or isinstance(value, complex | np.generic)
 
 
-def _cannot_pin(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
-    return not paddle.is_compiled_with_cuda() or args[0].place.is_cuda_pinned_place()
+def _always(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    return True
 
 
 def _shared(name: str) -> Function:
@@ -104,9 +97,9 @@ def _shared(name: str) -> Function:
 
 
 divert("to", conversions.to, _is_refused_target, data=None)
-divert("cuda", _cuda, _is_refused_gpu)
+divert("cuda", _cuda, _always)
 divert("numpy", _numpy, has_keyword("force"), owners=[Tensor])
-divert("pin_memory", lambda self, device=None: self, _cannot_pin, owners=[Tensor])
+divert("pin_memory", lambda self, device=None: pinned(self), _always, owners=[Tensor])
 divert("fill_", _fill, _is_tensor_value, lacks_kernel("fill"), data=None)
 divert("zero_", lambda self: _fill(self, 0), lacks_kernel("fill"))
 add("share_memory_", _shared("share"), [Tensor])
@@ -120,9 +113,9 @@ for _name in ("is_nonzero", "is_same_size", "is_signed"):
 add("is_set_to", _is_set_to, [Tensor])
 add("dim_order", _dim_order, [Tensor])
 add("storage_offset", lambda self: self.offset // self.element_size(), [Tensor])
-add("is_pinned", lambda self, device=None: self.place.is_cuda_pinned_place(), [Tensor])
+add("is_pinned", lambda self, device=None: is_pinned(self), [Tensor])
 add("nbytes", property(lambda self: conversions.numel(self) * self.element_size()))
-add("is_cpu", property(lambda self: self.place.is_cpu_place() or self.place.is_cuda_pinned_place()), [Tensor])
+add("is_cpu", property(lambda self: not is_on_card(self)), [Tensor])
 # Kinds of tensor and device that converted code cannot make.
 for _name in ("meta", "mps", "xla", "xpu", "ipu", "mtia", "maia", "vulkan", "mkldnn", "nested", "quantized"):
     add(f"is_{_name}", property(lambda self: False))

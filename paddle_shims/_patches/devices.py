@@ -6,7 +6,9 @@ from typing import Any
 
 import paddle
 
-from .._core.devices import gpu_index
+from .. import _private as private
+from .._core import placing
+from .._core.devices import HOST, device, gpu_count, gpu_index, place_of, select
 from .._core.patching import original
 from .._core.random import unsigned
 from .deciding import argument
@@ -17,15 +19,22 @@ def _has_no_gpu(data: Any, args: Any, kwargs: Any) -> bool:
     return not paddle.cuda.is_available()
 
 
+def _has_a_card(data: Any, args: Any, kwargs: Any) -> bool:
+    return gpu_count() > 0
+
+
 def _set_device(device: Any) -> None:
     """A negative index selects nothing."""
     if (index := gpu_index(device)) >= 0:
-        paddle.set_device(f"gpu:{index}")
+        select(index)
 
 
-def _is_in_torchs_words(data: Any, args: Any, kwargs: Any) -> bool:
-    device = argument(args, kwargs, 0, "device")
-    return str(device).startswith("cuda") or (isinstance(device, int) and device < 0)
+def _names_a_card(data: Any, args: Any, kwargs: Any) -> bool:
+    return str(argument(args, kwargs, 0, "device")) != "cpu"
+
+
+def _set_default_device(device: Any) -> None:
+    private.set_default_place(HOST if device is None else place_of(device))
 
 
 def _is_signed(data: Any, args: Any, kwargs: Any) -> bool:
@@ -36,5 +45,7 @@ def _is_signed(data: Any, args: Any, kwargs: Any) -> bool:
 for _name in ("memory_allocated", "max_memory_allocated", "memory_reserved", "max_memory_reserved"):
     divert(_name, lambda device=None: 0, _has_no_gpu, owners=[paddle.cuda], data=None)
 divert("empty_cache", lambda: None, _has_no_gpu, owners=[paddle.cuda])
-divert("set_device", _set_device, _is_in_torchs_words, owners=[paddle.cuda], data=0)
+divert("set_device", _set_device, _names_a_card, owners=[paddle.cuda], data=0)
+divert("set_default_device", _set_default_device, lambda data, args, kwargs: True, owners=[paddle], data=0)
+divert("get_default_device", lambda: device(placing.default_place()), _has_a_card, owners=[paddle])
 divert("seed", lambda seed: original(paddle.seed)(unsigned(seed)), _is_signed, owners=[paddle], data=0)

@@ -101,7 +101,7 @@ def _exposed(name: str) -> property:
     return property(lambda self: _table(self, name), replace)
 
 
-def _as_module(name: str) -> Hook:
+def as_module(name: str) -> Hook:
     def call(self: Layer, *args: Any, **kwargs: Any) -> Any:
         from ..nn import Module
 
@@ -132,15 +132,9 @@ for _name, _method in vars(_Additions).items():
 add("_forward_hooks", _exposed(private.FORWARD_HOOKS), [Layer], _WHY)
 add("_backward_hooks", _exposed("_backward_hooks"), [Layer], _WHY)
 add("_backward_pre_hooks", _exposed("_backward_pre_hooks"), [Layer], _WHY)
-divert("to", _as_module("to"), _is_torchs_target, owners=[Layer], data=None, why=_WHY)
-divert(
-    "cuda",
-    _as_module("cuda"),
-    lambda data, args, kwargs: isinstance(argument(args, kwargs, 1, "device"), str),
-    owners=[Layer],
-    why=_WHY,
-)
-divert("type", _as_module("type"), _is_tensor_class, owners=[Layer], why=_WHY)
+divert("to", as_module("to"), _is_torchs_target, owners=[Layer], data=None, why=_WHY)
+divert("cuda", as_module("cuda"), lambda data, args, kwargs: True, owners=[Layer], why=_WHY)
+divert("type", as_module("type"), _is_tensor_class, owners=[Layer], why=_WHY)
 add("id", property(lambda self: private.hook_id(self)), [private.LayerHookHandle], _WHY)
 add("__enter__", lambda self: self, [private.LayerHookHandle], _WHY)
 add("__exit__", lambda self, *exception: self.remove(), [private.LayerHookHandle], _WHY)

@@ -11,10 +11,10 @@ from typing import Any
 import paddle
 
 from .._core.autocasting import lowered_to, state
+from .._core.devices import gpu_count
 from .._core.dtypes import FLOATS, DType, cast
 from .._core.tensors import is_tensor
 from .._core.threads import Stack
-from ._grad_scaler import has_gpu
 
 __all__ = [
     "CpuAutocast",
@@ -40,7 +40,7 @@ class autocast:
     ) -> None:
         self.device = _device_type(device_type)
         self.fast_dtype = dtype or state.modes[self.device][1]
-        if enabled and self.device == "cuda" and not has_gpu():
+        if enabled and self.device == "cuda" and not gpu_count():
             warnings.warn("autocast is enabled for a GPU, but there is none. Disabling.", stacklevel=2)
             enabled = False
         self._enabled = bool(enabled) and self.fast_dtype in (paddle.float16, paddle.bfloat16)
@@ -52,7 +52,7 @@ class autocast:
         state.modes[self.device] = self._enabled, self.fast_dtype
         if self.device == "cpu":
             stack.enter_context(lowered_to(self.fast_dtype if self._enabled else None))
-        elif has_gpu():
+        elif gpu_count():
             name = "bfloat16" if self.fast_dtype == paddle.bfloat16 else "float16"
             stack.enter_context(paddle.amp.auto_cast(self._enabled, dtype=name))
         self._entered.items.append(stack)

@@ -8,15 +8,12 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.devices import gpu_count
 from .._core.dtypes import widened
 from .._core.gradients import gradient_of
 from .._core.writing import write
 
 __all__ = ["CpuGradScaler", "CudaGradScaler", "GradScaler"]
-
-
-def has_gpu() -> bool:
-    return bool(paddle.device.is_compiled_with_cuda() and paddle.device.cuda.device_count())
 
 
 def _as_float32(value: float) -> float:
@@ -34,7 +31,7 @@ class GradScaler:
         growth_interval: int = 2000,
         enabled: bool = True,
     ) -> None:
-        if enabled and str(device).startswith(("cuda", "gpu")) and not has_gpu():
+        if enabled and str(device) != "cpu" and not gpu_count():
             warnings.warn("GradScaler is enabled, but there is no GPU. Disabling.", stacklevel=2)
             enabled = False
         if enabled and not backoff_factor < 1.0 < growth_factor:

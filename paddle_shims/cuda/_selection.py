@@ -8,8 +8,9 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.devices import gpu_index
+from .._core.devices import card_index, current_index, gpu_index, select
 from .._core.settings import set_flags
+from .._core.threads import Stack
 
 __all__ = ["_lazy_call", "device", "device_of", "is_bf16_supported", "set_per_process_memory_fraction"]
 
@@ -19,20 +20,22 @@ class device:
 
     def __init__(self, device: Any) -> None:
         self.idx = -1 if device is None else gpu_index(device)
-        self._previous: list[str] = []
+        self._previous = Stack()
 
     def __enter__(self) -> None:
-        self._previous.append(paddle.get_device())
         if self.idx >= 0:
-            paddle.set_device(f"gpu:{self.idx}")
+            before = current_index()
+            select(self.idx)
+            self._previous.items.append(before)
 
     def __exit__(self, *exception: object) -> None:
-        paddle.set_device(self._previous.pop())
+        if self.idx >= 0:
+            select(self._previous.items.pop())
 
 
 class device_of(device):
     def __init__(self, obj: Tensor) -> None:
-        super().__init__(obj.place.gpu_device_id() if obj.place.is_gpu_place() else -1)
+        super().__init__(card_index(obj.place))
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:

@@ -15,7 +15,7 @@ from ._utils import _get_device_index
 
 def _moved(tensor: Tensor, device: Any) -> Tensor:
     index = _get_device_index(device, optional=True, allow_cpu=True)
-    return tensor.to("cpu" if index < 0 else f"gpu:{index}")
+    return tensor.to("cpu" if index < 0 else f"cuda:{index}")
 
 
 def broadcast(tensor: Tensor, devices: Sequence[Any]) -> tuple[Tensor, ...]:

@@ -9,7 +9,8 @@ import paddle
 from paddle import Tensor
 
 from .._core.dtypes import cast
-from .._core.factories import as_ints, pinned
+from .._core.factories import as_ints
+from .._core.moving import pinned
 from .._core.tensors import is_sparse_stand_in, is_tensor
 from .._ops.construction import as_tensor
 from .._ops.dtypes import sparse_csr
@@ -99,7 +100,7 @@ class _SparseType(type):
     dtype = property(lambda cls: cls.dense.dtype)
 
     def __call__(cls, *args: Any, device: Any = None) -> SparseTensor:
-        device = "gpu" if cls.dense.is_cuda and device is None else device
+        device = cls.dense.device() if device is None else device
         if len(args) > 1 and is_tensor(args[0]):
             return coordinates(*args, device=device)  # as in torch, the values keep their dtype
         size = args[0] if len(args) == 1 and hasattr(args[0], "__len__") else args or [0]

@@ -18,6 +18,7 @@ from .. import _private as private
 from .._core.computing import same
 from .._core.dtypes import cast, category, widened
 from .._core.gradients import gradient_of, set_gradient
+from .._core.moving import moved
 from .._core.tensors import is_sparse_stand_in
 from .._core.writing import write
 from .._ops import conversions, tensor_types
@@ -169,7 +170,7 @@ class SparseTensor:
     def _converted(self, convert: Callable[[Tensor], Tensor]) -> SparseTensor:
         result = self._with(values := convert(self._numbers))
         if not private.is_same_place(values.place, self._numbers.place) and not values.place.is_cuda_pinned_place():
-            result._places = private.moved_to(result._places, values.place)
+            result._places = moved(result._places, values.place)
         return result
 
     def to(self, *args: Any, **options: Any) -> SparseTensor:

@@ -1,0 +1,58 @@
+"""Copies between devices. Paddle's own record no gradient."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import paddle
+from paddle import Tensor
+
+from .. import _private as private
+from .devices import HOST, accelerator_kind, card_index, place_of
+from .tensors import is_eager, is_tracked
+
+_PINNED = "_stands_for_pinned"
+
+
+class _Move(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, tensor: Tensor, place: Any) -> Tensor:
+        ctx.source = tensor.place
+        return private.copied_to(tensor, place)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        return moved(gradient, ctx.source)
+
+
+def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
+    """The same object if it lies there already."""
+    if device is None or not is_eager(tensor):
+        return tensor
+    place = place_of(device)
+    if card_index(tensor.place) == card_index(place):
+        return tensor
+    place = HOST if card_index(place) is None else place
+    if is_tracked(tensor):
+        return _Move.apply(tensor, place)
+    # Only pinned memory can be read while the program goes on.
+    result = private.copied_to(tensor, place, wait=not (non_blocking and private.is_pinned_place(tensor.place)))
+    result.stop_gradient = True
+    return result
+
+
+def is_pinned(tensor: Tensor) -> bool:
+    return private.is_pinned_place(tensor.place) or getattr(tensor, _PINNED, False)
+
+
+def pinned(tensor: Tensor) -> Tensor:
+    """Pinning only speeds up the copy to a card. Where Paddle has no pinned memory, a plain copy stands in."""
+    if accelerator_kind() is None or not is_eager(tensor) or is_pinned(tensor):
+        return tensor
+    if card_index(tensor.place) is not None:
+        raise RuntimeError("only a tensor on the host can be pinned")
+    if (place := private.pinned_place()) is not None:
+        return _Move.apply(tensor, place) if is_tracked(tensor) else private.copied_to(tensor, place)
+    result = tensor.clone()
+    setattr(result, _PINNED, True)
+    return result
