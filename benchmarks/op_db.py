@@ -2,7 +2,8 @@
 
 Each public operator of `op_db` is called as a function, as a method and in place, on its float32, int64 and bool
 samples. Values, shapes, dtypes, gradient flags and gradients are compared. Each call must also free its graph, and
-report a result that shows the memory of an input. An operator gets its worst verdict:
+report a result that shows the memory of an input. With `--device`, each result and gradient must also lie where
+torch would put it. An operator gets its worst verdict:
 
   pass    every call agrees with torch
   marked  the converter marked a call
@@ -39,6 +40,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--samples", type=int, metavar="N", help="only a seeded choice of N samples for each dtype")
     parser.add_argument("--dtypes", nargs="+", default=DTYPES, metavar="DTYPE", help="other dtypes, such as complex64")
     parser.add_argument("--vary", nargs="+", choices=VARIATIONS, help="change the samples in these ways")
+    parser.add_argument("--device", choices=("gpu", "npu"), help="run on card 1 of the simulated accelerator")
     parser.add_argument("--show", type=int, default=1, metavar="N", help="failing calls to print for each operator")
     parser.add_argument("--known", action="store_true", help="print the expected failures too")
     return parser.parse_args(arguments)
@@ -65,7 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.operators:
         names = sorted(random.Random(0).sample(names, min(options.operators, len(names))))
     verdicts, surprises, calls = Counter[str](), sorted(expected.keys() - operators.keys()), 0
-    judge = Judge()
+    judge = Judge(options.device)
     for name in names:
         chosen = [call for info in operators[name] for call in calls_of(info, options.samples, options.dtypes)]
         if options.vary:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import pickle
+import runpy
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,10 +45,13 @@ class Finding:
 
 
 class Judge:
-    def __init__(self) -> None:
+    def __init__(self, device: str | None = None) -> None:
         self.bench = Bench((), (BOTH_SIDES, HELPERS))
         self._folder = tempfile.TemporaryDirectory(prefix="op-db-")
         self._samples = Path(self._folder.name, "samples.pickle")
+        self.bench.torch.start()
+        if device:
+            os.environ.update(runpy.run_path(str(HELPERS.parent / "accelerator/simulator.py"))["environment"](device))
         self.bench.start()
 
     def close(self) -> None:
@@ -128,6 +133,8 @@ def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any],
         return Finding("raises", call, got["error"])
     if "fault" in got:
         return Finding("wrong", call, got["fault"])
+    if "places" in got and (places := set(got["places"])) - {due := _due_place(call)}:
+        return Finding("wrong", call, f"a result lies on {', '.join(sorted(places - {due}))}, not on {due}")
     if _is_arbitrary(name, call):
         comparison = replace(comparison, values=False)
     if name in _TIED and not call.keywords.get("stable"):
@@ -139,6 +146,11 @@ def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any],
             is_close = not replace(comparison, rtol=1e-2, atol=1e-2).difference(wanted[part], got.get(part))
             return Finding("close" if is_close else "wrong", call, difference)
     return Finding("pass", call)
+
+
+def _due_place(call: Call) -> str:
+    """The samples were made for a CPU, so those that name a device name that."""
+    return "cpu" if "'cpu'" in call.expression or ".cpu(" in call.expression or not call.inputs else "cuda:1"
 
 
 def _is_arbitrary(name: str, call: Call) -> bool:

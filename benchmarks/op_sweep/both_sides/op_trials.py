@@ -12,6 +12,7 @@ import graphs
 import numpy as np
 
 framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
+_HAS_CARDS = framework.__name__ == "paddle" and framework.cuda.device_count() > 1
 _DIFFERENTIATED = ("float32", "float64", "complex64", "complex128")
 
 
@@ -55,11 +56,11 @@ def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> d
         output = "complex32", output.cfloat()
     tracked = [tensor for tensor in _tensors(output) if tensor.requires_grad and _dtype(tensor) in _DIFFERENTIATED]
     if not tracked or not leaves:
-        return {"output": output}
+        return {"output": output, **_places(output)}
     try:
         weights = np.random.RandomState(0)
         terms = [
-            (part * _tensor(np.asarray(weights.uniform(0.5, 1.5, tuple(part.shape))), _dtype(part), False)).sum()
+            (part * _weight(weights, part)).sum()
             for whole in tracked
             for part in ([framework.real(whole), framework.imag(whole)] if whole.is_complex() else [whole])
         ]
@@ -67,7 +68,20 @@ def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> d
     except Exception as error:
         return {"output": output, "backward_error": _described(error)}
     gradients = [framework.zeros_like(leaf) if leaf.grad is None else leaf.grad for leaf in leaves]
-    return {"output": output, "gradients": [gradient.detach() + 0 for gradient in gradients]}
+    places = _places(output, gradients if all(map(_is_on_card, _tensors(output))) else ())
+    return {"output": output, "gradients": [gradient.detach() + 0 for gradient in gradients], **places}
+
+
+def _weight(weights: np.random.RandomState, part: Any) -> Any:
+    return _tensor(np.asarray(weights.uniform(0.5, 1.5, tuple(part.shape))), _dtype(part), False).to(part.device)
+
+
+def _is_on_card(tensor: Any) -> bool:
+    return _HAS_CARDS and tensor.device.type != "cpu"
+
+
+def _places(*values: Any) -> dict[str, list[str]]:
+    return {"places": [str(tensor.device) for tensor in _tensors(values)]} if _HAS_CARDS else {}
 
 
 def _lasting_faults(call: Callable[..., Any], leaves: list[Any]) -> dict[str, str]:
@@ -90,7 +104,7 @@ def _tensor(array: np.ndarray, dtype: str, requires_grad: bool) -> Any:
     if framework.__name__ == "torch":
         tensor = framework.from_numpy(array.copy()).to(getattr(framework, dtype))
     else:
-        tensor = framework.to_tensor(array, array.dtype).astype(dtype)
+        tensor = framework.to_tensor(array, array.dtype).astype(dtype).to("cuda:1" if _HAS_CARDS else "cpu")
     tensor.requires_grad = requires_grad
     return tensor
 
