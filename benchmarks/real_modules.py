@@ -35,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-k", default="", metavar="PATTERN", help="only cases whose name fits this regular expression")
     parser.add_argument("--show", type=int, default=25, metavar="N", help="how many kinds of fault to list")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the inputs and outputs here")
+    parser.add_argument("--device", choices=("gpu", "npu"), help="move the modules to card 1 of the simulator")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     return parser.parse_args()
 
@@ -98,7 +99,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         programs = convert_with_torch2paddle(list(cases), folder / "torch2paddle")
-        report("torch2paddle", judge(cases, programs, programs[0].parent, options.jobs), options.show)
+        verdicts = judge(cases, programs, programs[0].parent, options.jobs, options.device)
+        report("torch2paddle", verdicts, options.show)
         if options.peer:
             programs = convert_with_paconvert(list(cases), folder / "paconvert", options.jobs)
             report("PaConvert", judge(cases, programs, None, options.jobs), 0)

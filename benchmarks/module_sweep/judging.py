@@ -18,6 +18,7 @@ from . import observe
 from .corpus import CACHE, Case
 from .forking import Result, forked
 
+SIMULATOR = Path(__file__).parents[2] / "tests/support/accelerator/simulator.py"
 MARKS = ("TODO(torch2paddle)", ">>>>>>")
 
 
@@ -59,24 +60,34 @@ def _record(item: tuple[Case, Path]) -> None:
     path.write_bytes(pickle.dumps(observe.torch_module(runpy.run_path("case.py", run_name="case"))))
 
 
-def judge(cases: dict[Case, Path], programs: Sequence[Path], shims: Path | None, jobs: int) -> list[Verdict]:
+def judge(
+    cases: dict[Case, Path], programs: Sequence[Path], shims: Path | None, jobs: int, device: str | None = None
+) -> list[Verdict]:
     """`programs` are the converted cases. `shims` is a folder with the `paddle_shims` that all of them share."""
 
     def load_paddle() -> None:
+        if device:
+            simulated, worker = runpy.run_path(str(SIMULATOR))["start"](device), os.getpid()
+            os.register_at_fork(after_in_child=lambda: os.getppid() == worker and simulated.adopt())
         importlib.import_module("paddle")
         sys.modules["torch"] = sys.modules["torchvision"] = None  # type: ignore[assignment]
         if shims:
             sys.path.insert(0, str(shims))
             importlib.import_module("paddle_shims.nn.functional")
 
-    results = forked(load_paddle, _compare, list(zip(cases.values(), programs, strict=True)), jobs)
+    results = forked(
+        load_paddle,
+        functools.partial(_compare, "cuda:1" if device else None),
+        list(zip(cases.values(), programs, strict=True)),
+        jobs,
+    )
     return list(map(_verdict, cases, programs, results))
 
 
-def _compare(item: tuple[Path, Path]) -> dict[str, str]:
+def _compare(card: str | None, item: tuple[Path, Path]) -> dict[str, str]:
     reference: dict[str, Any] = pickle.loads(item[0].read_bytes())
     sys.path.insert(0, str(item[1].parent))
-    parts = observe.paddle_module(runpy.run_path(str(item[1]), run_name="case"), reference)
+    parts = observe.paddle_module(runpy.run_path(str(item[1]), run_name="case"), reference, card)
     return {
         name: str(parts[name]) if isinstance(parts[name], observe.Raised) else observe.difference(wanted, parts[name])
         for name, wanted in reference["parts"].items()

@@ -187,11 +187,14 @@ def torch_module(namespace: dict[str, Any]) -> dict[str, Any]:
     return {"parts": stable, "state": state, "inputs": inputs, "trained": trained, "running": running}
 
 
-def paddle_module(namespace: dict[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
+def paddle_module(namespace: dict[str, Any], reference: dict[str, Any], card: str | None = None) -> dict[str, Any]:
     """The parts of `torch_module`, from the converted model holding the same weights."""
     import paddle
 
-    model = namespace["build"]()
+    def tensor(array: np.ndarray) -> Any:
+        return paddle.to_tensor(array).to(card) if card else paddle.to_tensor(array)
+
+    model = namespace["build"]().to(card) if card else namespace["build"]()
     saved, layer = model.state_dict(), paddle.nn.Layer
     state = {**saved, **layer.state_dict(model), **dict(layer.named_parameters(model, remove_duplicate=False))}
     layers = dict(layer.named_sublayers(model, include_self=True, remove_duplicate=False))
@@ -219,14 +222,14 @@ def paddle_module(namespace: dict[str, Any], reference: dict[str, Any]) -> dict[
 
     try:
         model.eval()
-        output = _call(model, reference["inputs"], paddle.to_tensor)
+        output = _call(model, reference["inputs"], tensor)
         parts["forward"] = plain(output)
         if "gradients" in reference["parts"]:
-            _backward(output, paddle.to_tensor, lambda item: not item.stop_gradient)
+            _backward(output, tensor, lambda item: not item.stop_gradient)
             parts["gradients"] = _joined([gradient(name) for name in reference["trained"]])
         if "train" in reference["parts"]:
             model.train()
-            parts["train"] = plain(_call(model, reference["inputs"], paddle.to_tensor))
+            parts["train"] = plain(_call(model, reference["inputs"], tensor))
             parts["running statistics"] = {n: _joined([plain(found[n]).data]) for n in reference["running"]}
     except Exception as error:
         raised = Raised(f"{Raised.PREFIX}{type(error).__name__}: {' '.join(str(error).split())[:250]}")
