@@ -41,6 +41,11 @@ VIEW_KERNELS = (
 strong_wolfe = lbfgs._strong_wolfe
 
 
+def checked_lookup(table: Tensor, indices: Tensor) -> Tensor:
+    """A kernel that checks its indices itself."""
+    return kernels.gather(table, indices, 0)
+
+
 @functools.cache
 def _kernel_table() -> dict[str, list[str]]:
     return {**core._get_registered_phi_kernels("structure"), **core._get_registered_phi_kernels("function")}
@@ -50,6 +55,11 @@ def kernel_types(kernel: str) -> set[tuple[bool, str]]:
     """For each variant of a kernel: whether it is the CPU's, and the name of its dtype."""
     keys = (key[1:-1].split(", ") for key in _kernel_table()[kernel])
     return {(backend == "CPU", dtype) for backend, layout, dtype in keys if layout not in ("ONEDNN", "STRIDED")}
+
+
+@functools.cache
+def has_half_kernel_on_cards(kernel: str) -> bool:
+    return kernel in _kernel_table() and (False, "float16") in kernel_types(kernel)
 
 
 # Tensors: a Python object points to a body (memory, layout, version) and to a history.

@@ -133,6 +133,11 @@ def is_on_card(tensor: Any) -> bool:
     return isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
 
 
+def has_host_kernels(tensor: Any) -> bool:
+    """A CPU has hardly any kernels for 16-bit floats. Nor has a card whose plug-in lacks one as common as softmax."""
+    return not is_on_card(tensor) or not private.has_half_kernel_on_cards("softmax")
+
+
 @functools.cache
 def card(index: int) -> Any:
     kind, count = _accelerator()

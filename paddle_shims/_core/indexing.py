@@ -16,6 +16,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from .aliases import add_view, shows_same_memory
+from .bounds import stray_index
 from .dtypes import cast, category
 from .tensors import is_eager, is_tensor, is_tracked
 from .writing import write
@@ -85,12 +86,8 @@ def _spelled_out(key: Key, rank: int) -> list[Any]:
 
 
 def _checked(index: Tensor, length: int, axis: int) -> Tensor:
-    if 0 not in index.shape:
-        positions = index.numpy()
-        low, high = positions.min(), positions.max()
-        if low < -length or high >= length:
-            stray = low if low < -length else high
-            raise IndexError(f"index {stray} is out of bounds for dimension {axis} with size {length}")
+    if (stray := stray_index(index, -length, length)) is not None:
+        raise IndexError(f"index {stray} is out of bounds for dimension {axis} with size {length}")
     return index
 
 

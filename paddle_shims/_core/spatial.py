@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .devices import has_host_kernels
 from .dtypes import HALVES, cast, category
 from .tensors import is_eager, is_tensor
 
@@ -34,9 +35,8 @@ def as_batch(function: Callable[..., Any], rank: int, input: Tensor, *args: Any,
     return tuple(part.squeeze(0) for part in result) if isinstance(result, tuple | list) else result.squeeze(0)
 
 
-def is_half_on_cpu(tensor: Tensor) -> bool:
-    """Paddle has hardly any CPU kernels for 16-bit floats."""
-    return tensor.dtype in HALVES and is_eager(tensor) and tensor.place.is_cpu_place()
+def is_half_without_kernels(tensor: Tensor) -> bool:
+    return tensor.dtype in HALVES and is_eager(tensor) and has_host_kernels(tensor)
 
 
 def with_wide_floats(function: Callable[..., Any], *, integers: bool = False) -> Callable[..., Any]:
@@ -45,7 +45,7 @@ def with_wide_floats(function: Callable[..., Any], *, integers: bool = False) ->
     @functools.wraps(function)
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Any:
         narrow = input.dtype
-        if narrow == paddle.float32 or not (is_half_on_cpu(input) or (integers and category(narrow) < 2)):
+        if narrow == paddle.float32 or not (is_half_without_kernels(input) or (integers and category(narrow) < 2)):
             return function(input, *args, **kwargs)
         wide = paddle.float32 if narrow in HALVES else paddle.float64
 

@@ -16,7 +16,7 @@ class Stage(Enum):
     STATIC_GRAPH = "A static graph is built."
     BYTECODE = "`to_static` translates bytecode."
     SPARSE = "The first sparse tensor is made."
-    CPU_AUTOCAST = "Autocast is entered on a CPU."
+    AUTOCAST = "Autocast is entered, or the shims are imported beside an accelerator."
     SECOND_DERIVATIVES = "Second derivatives are turned on."
     DEFAULT_DTYPE = "The default dtype is changed."
 

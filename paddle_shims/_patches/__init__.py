@@ -20,7 +20,7 @@ MODULES = {
     Stage.STATIC_GRAPH: "static_graphs to_static",
     Stage.BYTECODE: "bytecode",
     Stage.SPARSE: "sparse_arguments",
-    Stage.CPU_AUTOCAST: "autocast",
+    Stage.AUTOCAST: "autocast",
     Stage.SECOND_DERIVATIVES: "second_derivatives",
     Stage.DEFAULT_DTYPE: "default_dtype",
 }
@@ -36,3 +36,4 @@ stages.listeners.append(_load)
 stages.reach(Stage.IMPORT)
 if accelerator_kind() is not None:
     stages.reach(Stage.ACCELERATOR)
+    stages.reach(Stage.AUTOCAST)  # before the program takes functions by `from ... import`

@@ -18,6 +18,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core.adapting import renamed
 from .._core.computing import is_number
+from .._core.devices import has_host_kernels
 from .._core.dtypes import DType, category
 from .._core.patching import Function
 from .._core.tensors import TENSOR_TYPES
@@ -137,7 +138,7 @@ def tensors_among(values: Sequence[Any]) -> list[Tensor]:
 
 
 def is_on_cpu(tensor: Tensor) -> bool:
-    return bool(tensor.place.is_cpu_place() if isinstance(tensor, Tensor) else paddle.get_device() == "cpu")
+    return has_host_kernels(tensor) if isinstance(tensor, Tensor) else paddle.get_device() == "cpu"
 
 
 def dtypes_without(kernels: str) -> Callable[[DType, Callable[[], bool]], bool]:

@@ -14,7 +14,7 @@ import paddle
 from .._core.computing import Function, elementwise, is_number
 from .._core.dtypes import category
 from .._core.lazy import deferred
-from .._core.spatial import is_half_on_cpu
+from .._core.spatial import is_half_without_kernels
 from .._core.tensors import TENSOR_TYPES, is_tensor
 from .._ops.variants import OPERATORS
 from .deciding import (
@@ -92,7 +92,9 @@ def _divert(name: str, *tests: Test, data: int | None = 1, shim: str | None = No
 
 def _kernel_of(name: str) -> Test:
     if name == "var":
-        return lambda data, args, kwargs: any(is_half_on_cpu(x) or category(x.dtype) == 3 for x in tensors_among(data))
+        return lambda data, args, kwargs: any(
+            is_half_without_kernels(x) or category(x.dtype) == 3 for x in tensors_among(data)
+        )
     return (lacks_float_kernel if name == "mean" else lacks_kernel)(_KERNELS.get(name, name))
 
 

@@ -15,7 +15,7 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from .._core.patching import Function, original
-from .._core.spatial import as_batch, is_half_on_cpu, per_axis, with_wide_floats
+from .._core.spatial import as_batch, is_half_without_kernels, per_axis, with_wide_floats
 from .deciding import (
     Arguments,
     Keywords,
@@ -79,7 +79,7 @@ def _of_one_dtype(test: Test) -> Test:
 
 
 def _has_half_on_cpu(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
-    return any(map(is_half_on_cpu, tensors_among(data[:1])))
+    return any(map(is_half_without_kernels, tensors_among(data[:1])))
 
 
 def _is_refused_resize(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:

@@ -1,4 +1,4 @@
-"""Mixed precision. On a GPU Paddle's `auto_cast` does the work; on a CPU it does nothing, so patches stand in."""
+"""Mixed precision, by patches. Paddle's `auto_cast` has other lists of operators, and does nothing on a CPU."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 import paddle
 
 from .._core.autocasting import lowered_to, state
-from .._core.devices import gpu_count
+from .._core.devices import gpu_count, names_accelerator
 from .._core.dtypes import FLOATS, DType, cast
 from .._core.tensors import is_tensor
 from .._core.threads import Stack
@@ -50,11 +50,7 @@ class autocast:
         stack = ExitStack()
         stack.callback(state.modes.__setitem__, self.device, state.modes[self.device])
         state.modes[self.device] = self._enabled, self.fast_dtype
-        if self.device == "cpu":
-            stack.enter_context(lowered_to(self.fast_dtype if self._enabled else None))
-        elif gpu_count():
-            name = "bfloat16" if self.fast_dtype == paddle.bfloat16 else "float16"
-            stack.enter_context(paddle.amp.auto_cast(self._enabled, dtype=name))
+        stack.enter_context(lowered_to(self.fast_dtype if self._enabled else None, self.device))
         self._entered.items.append(stack)
         return self
 
@@ -93,7 +89,7 @@ def is_autocast_cpu_enabled() -> bool:
 
 
 def is_autocast_available(device_type: str) -> bool:
-    return device_type in ("cpu", "cuda", "gpu")
+    return device_type == "cpu" or names_accelerator(device_type)
 
 
 def get_autocast_dtype(device_type: str) -> DType:

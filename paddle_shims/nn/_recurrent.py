@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.autocasting import is_autocasting
+from .._core.autocasting import card_dtype, is_autocasting, lowered_to
 from .._core.dtypes import DType, cast, widened
 from .._core.tensors import is_eager, is_tensor
 from .._ops import cells
@@ -155,8 +155,10 @@ class RNNBase(Module):
         ]
         directions, dropout_p = 2 if self.bidirectional else 1, self.dropout if self.training else 0.0
         state = [widened(part) for part in state]
-        output, state = run_layers(self.mode, widened(steps), state, weights, directions, dropout_p, lengths)
-        return cast(output, steps.dtype), self._whole([cast(part, steps.dtype) for part in state])
+        dtype = card_dtype(steps) or steps.dtype
+        with lowered_to(None, "cuda"):
+            output, state = run_layers(self.mode, widened(steps), state, weights, directions, dropout_p, lengths)
+        return cast(output, dtype), self._whole([cast(part, dtype) for part in state])
 
     def _checked_state(self, input: Tensor, hx: Any, batch_sizes: Tensor | None) -> Any:
         if hx is None:

@@ -83,7 +83,7 @@ def reached_by(rule, patched):
 def test_every_change_is_declared(survey):
     declared = {(owner, name) for owner, name, *_ in survey["declared"]}
     assert {tuple(change) for change in survey["in all"]} - declared == set()
-    assert {stage for *_, stage, _ in survey["declared"]} >= {"SPARSE", "CPU_AUTOCAST", "STATIC_GRAPH"}
+    assert {stage for *_, stage, _ in survey["declared"]} >= {"SPARSE", "AUTOCAST", "STATIC_GRAPH"}
 
 
 def test_static_graphs_are_patched_only_when_one_is_built(survey):

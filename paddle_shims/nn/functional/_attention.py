@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from ..._core.dtypes import DType, cast, widened
-from ..._core.tensors import is_eager
+from ... import _private as private
+from ..._core.autocasting import card_dtype, lowered_to
+from ..._core.devices import accelerator_kind, is_on_card
+from ..._core.dtypes import HALVES, DType, cast, widened
+from ..._core.tensors import is_eager, is_tracked
 from ._dropout import dropout
 
 __all__ = ["scaled_dot_product_attention"]
@@ -37,16 +41,22 @@ def attention_weights(query: Tensor, key: Tensor, mask: Tensor | None, scale: fl
     return F.softmax(scores if mask is None else scores + cast(mask, scores.dtype), -1)
 
 
+def _sparing_blind_queries(attend: Callable[[Tensor], Tensor], mask: Tensor) -> Tensor:
+    """A query from which the mask hides every key gets zeros, where a softmax would give NaN."""
+    is_blind = paddle.all(mask == -math.inf, -1, keepdim=True)
+    if is_eager(is_blind) and not is_on_card(is_blind) and not paddle.any(is_blind):
+        return attend(mask)
+    result = attend(paddle.where(is_blind, paddle.zeros_like(mask), mask))
+    return result * (~is_blind).astype(result.dtype)
+
+
 def masked_attention(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout_p: float, scale: float | None
 ) -> Tensor:
-    """A query from which the mask hides every key gets zeros, where a softmax would give NaN."""
-    is_blind = paddle.all(mask == -math.inf, -1, keepdim=True)
-    if is_eager(is_blind) and not paddle.any(is_blind):
+    def attend(mask: Tensor) -> Tensor:
         return paddle.matmul(dropout(attention_weights(query, key, mask, scale), dropout_p), value)
-    weights = attention_weights(query, key, paddle.where(is_blind, paddle.zeros_like(mask), mask), scale)
-    result = paddle.matmul(dropout(weights, dropout_p), value)
-    return result * (~is_blind).astype(result.dtype)
+
+    return _sparing_blind_queries(attend, mask)
 
 
 def shared_heads(tensor: Tensor, heads: int) -> Tensor:
@@ -56,11 +66,50 @@ def shared_heads(tensor: Tensor, heads: int) -> Tensor:
     return tensor if heads == tensor.shape[-3] else paddle.repeat_interleave(tensor, heads // tensor.shape[-3], -3)
 
 
-def _suits_fused_kernel(query: Tensor, key: Tensor, value: Tensor) -> bool:
-    """Paddle's GPU kernels never hold all scores in memory. With equal shapes, their causal mask is torch's."""
-    is_on_gpu = is_eager(query) and query.place.is_gpu_place()
-    is_half = query.dtype in (paddle.float16, paddle.bfloat16)
-    return is_on_gpu and is_half and query.ndim == 4 and query.shape == key.shape == value.shape
+def _suits_fused_kernel(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, enable_gqa: bool) -> bool:
+    """Paddle's kernels never hold all scores in memory. They broadcast nothing, and give a mask no gradient."""
+    if not is_on_card(query) or query.dtype not in HALVES or query.ndim != 4 or key.ndim != 4 or is_tracked(mask):
+        return False
+    if accelerator_kind() != "gpu" and not private.has_half_kernel_on_cards("flash_attn"):
+        return False
+    (batch, heads, _, features), sizes = query.shape, key.shape
+    if 0 in (*query.shape, *sizes) or sizes != value.shape or (sizes[0], sizes[3]) != (batch, features):
+        return False
+    return bool(heads % sizes[1] == 0 if enable_gqa else heads == sizes[1])
+
+
+def _fused(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    dropout_p: float,
+    is_causal: bool,
+    scale: float | None,
+) -> Tensor:
+    batch, _, queries, features = query.shape
+    keys = key.shape[2]
+    if scale is not None and not math.isclose(scale, features**-0.5):
+        query = query * (scale * features**0.5)  # the flash kernel takes no scale
+    # The kernels align their causal mask with the last key, and torch with the first.
+    if is_causal and (mask is not None or queries != keys):
+        future, is_causal = future_mask(queries, keys, query.dtype), False
+        mask = future if mask is None else mask + future
+
+    def attend(mask: Tensor | None) -> Tensor:
+        if mask is not None:
+            mask = paddle.expand(mask, [batch, mask.shape[-3] if mask.ndim > 2 else 1, queries, keys])
+        fused = paddle.compat.nn.functional.scaled_dot_product_attention
+        return fused(query, key, value, mask, dropout_p, is_causal, None, True)
+
+    with lowered_to(None):
+        return attend(None) if mask is None else _sparing_blind_queries(attend, mask)
+
+
+def _additive(mask: Tensor | None, dtype: DType) -> Tensor | None:
+    if mask is not None and mask.dtype != paddle.bool and not mask.is_floating_point():
+        raise RuntimeError(f"attn_mask must hold bools or floats, not {mask.dtype}")
+    return None if mask is None else penalties(~mask, dtype) if mask.dtype == paddle.bool else cast(mask, dtype)
 
 
 def scaled_dot_product_attention(
@@ -74,19 +123,16 @@ def scaled_dot_product_attention(
     scale: float | None = None,
     enable_gqa: bool = False,
 ) -> Tensor:
-    if attn_mask is None and scale != 0 and _suits_fused_kernel(query, key, value):
-        return paddle.compat.nn.functional.scaled_dot_product_attention(
-            query, key, value, None, dropout_p, is_causal, scale
-        )
+    if (lowered := card_dtype(query)) is not None:
+        query, key, value = (cast(tensor, lowered) for tensor in (query, key, value))
+    if _suits_fused_kernel(query, key, value, attn_mask, enable_gqa):
+        return _fused(query, key, value, _additive(attn_mask, query.dtype), dropout_p, is_causal, scale)
     dtype, (query, key, value) = query.dtype, map(widened, (query, key, value))
     if enable_gqa:
         key, value = shared_heads(key, query.shape[-3]), shared_heads(value, query.shape[-3])
     future = future_mask(size_of(query, -2), size_of(key, -2), query.dtype) if is_causal else None
-    if attn_mask is None:
+    if (mask := _additive(attn_mask, query.dtype)) is None:
         result = paddle.matmul(dropout(attention_weights(query, key, future, scale), dropout_p), value)
-    elif attn_mask.dtype != paddle.bool and not attn_mask.is_floating_point():
-        raise RuntimeError(f"attn_mask must hold bools or floats, not {attn_mask.dtype}")
     else:
-        mask = penalties(~attn_mask, query.dtype) if attn_mask.dtype == paddle.bool else cast(attn_mask, query.dtype)
         result = masked_attention(query, key, value, mask if future is None else mask + future, dropout_p, scale)
     return cast(result, dtype) if result.dtype == query.dtype else result  # else autocast has chosen the dtype

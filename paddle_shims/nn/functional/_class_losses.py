@@ -9,6 +9,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.devices import is_on_card
 from ..._core.dtypes import cast, promoted
 from ..._core.tensors import is_eager
 from ..._ops.probabilities import log_softmax
@@ -21,7 +22,7 @@ __all__ = [
     *("multilabel_soft_margin_loss", "nll_loss"),
 ]
 
-# Paddle's fused kernel pays off on many scores. It is exact only for losses below 64.
+# Paddle's fused kernel pays off on many scores. It is exact only for losses below 64, which a card is not asked for.
 _FEWEST_FUSED_SCORES = 2**15
 _LARGEST_FUSED_LOSS = 60
 
@@ -79,7 +80,7 @@ def nll_loss(
 
 def _surprises(scores: Tensor, targets: _Targets) -> Tensor:
     """Minus the log-probability of each target."""
-    if is_eager(scores) and math.prod(scores.shape) >= _FEWEST_FUSED_SCORES:
+    if is_eager(scores) and not is_on_card(scores) and math.prod(scores.shape) >= _FEWEST_FUSED_SCORES:
         rows, classes = scores.reshape([-1, scores.shape[-1]]), targets.classes.reshape([-1])
         fused = F.cross_entropy(rows, classes, reduction="none").reshape(targets.classes.shape)
         if paddle.all(fused.detach() < _LARGEST_FUSED_LOSS):

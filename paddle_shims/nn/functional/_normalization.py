@@ -17,7 +17,7 @@ from paddle import Tensor
 from ... import _private as private
 from ..._core.aliases import fresh_body
 from ..._core.dtypes import DType, cast, widened
-from ..._core.spatial import along, is_half_on_cpu, with_wide_floats
+from ..._core.spatial import along, is_half_without_kernels, with_wide_floats
 from ..._core.tensors import is_eager, is_tensor, is_tracked
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "local_response_norm", "rms_norm"]
@@ -73,7 +73,7 @@ def batch_norm(
     shape = input.shape
     if list(shape) == [0]:
         return input.clone()
-    if len(shape) > 5 or is_half_on_cpu(input):
+    if len(shape) > 5 or is_half_without_kernels(input):
         simple = widened(input).flatten(2) if len(shape) > 5 else widened(input)
         result = batch_norm(simple, running_mean, running_var, weight, bias, training, momentum, eps)
         return cast(result, input.dtype).reshape(shape)
@@ -121,7 +121,7 @@ def instance_norm(
 ) -> Tensor:
     if not use_input_stats:
         return batch_norm(input, running_mean, running_var, weight, bias, False, momentum, eps)
-    if input.ndim > 5 or is_half_on_cpu(input):
+    if input.ndim > 5 or is_half_without_kernels(input):
         result = instance_norm(widened(input).flatten(2), running_mean, running_var, weight, bias, True, momentum, eps)
         return cast(result, input.dtype).reshape(input.shape)
     if is_eager(input) and math.prod(input.shape[2:]) == 1:

@@ -11,6 +11,7 @@ from paddle import Tensor
 from ..._core import dtypes
 from ..._core.adapting import FunctionT
 from ..._core.autocasting import is_autocasting
+from ..._core.bounds import stray_index
 from ..._core.dtypes import HALVES
 from ..._core.tensors import is_eager, is_tensor
 from .._reduction import chosen, get_enum
@@ -48,10 +49,8 @@ def require_same_shape(input: Tensor, target: Tensor, name: str = "target") -> N
 
 def require_classes(classes: Tensor, count: int) -> None:
     """Paddle would read a negative class from the end."""
-    if is_eager(classes) and 0 not in classes.shape:
-        for extreme in (paddle.min(classes).item(), paddle.max(classes).item()):
-            if not 0 <= extreme < count:
-                raise IndexError(f"the target {extreme} is out of bounds for {count} classes")
+    if is_eager(classes) and (stray := stray_index(classes, 0, count)) is not None:
+        raise IndexError(f"the target {stray} is out of bounds for {count} classes")
 
 
 def positive_part(values: Tensor) -> Tensor:
