@@ -15,7 +15,7 @@ import paddle
 
 from .. import _private as private
 from . import placing
-from .adapting import StandsFor
+from .standing_in import StandsFor
 
 _VENDORS = ("xpu", "npu", "mlu", "musa", "privateuseone")
 _TYPES = ("cpu", "cuda", "mps", "meta", "xla", "hpu", "mtia", "ipu", "hip", "vulkan", *_VENDORS)

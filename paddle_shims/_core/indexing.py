@@ -17,7 +17,9 @@ from paddle import Tensor
 from .. import _private as private
 from .aliases import add_view, shows_same_memory
 from .bounds import stray_index
+from .devices import is_on_card
 from .dtypes import cast, category
+from .moving import beside
 from .tensors import is_eager, is_tensor, is_tracked
 from .writing import write
 
@@ -209,7 +211,14 @@ def read(tensor: Tensor, key: Key) -> Tensor:
     order = selection.result_order(len(shape))
     if 0 in shape:
         return _nothing([shape[axis] for axis in order], part)
-    return _dense(_permuted(private.read_items(_dense(part), tuple(map(_dense, selection.indices))), order))
+    if is_on_card(part):  # where Paddle's subscript uploads tensors of its own, forwards and backwards
+        indices = paddle.stack([beside(index, part) for index in selection.indices], -1)
+        return _dense(_permuted(private.kernels.gather_nd(_dense(part), indices), order))
+    return _dense(
+        _permuted(
+            private.read_items(_dense(part), tuple(_dense(beside(index, part)) for index in selection.indices)), order
+        )
+    )
 
 
 def fitted(value: Tensor, shape: list[int]) -> Tensor:
@@ -253,7 +262,7 @@ def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
 
 def assign(tensor: Tensor, key: Key, value: Any) -> None:
     """`tensor[key] = value` for an eager tensor and a normalized key."""
-    value = _storable(value, tensor.dtype)
+    value = beside(_storable(value, tensor.dtype), tensor)
     if is_tensor(value) and is_tracked(tensor, value):
         value = value.clone()  # Paddle's backward raises if the value has changed since, or is a part of the tensor
     if is_view(key):
@@ -287,7 +296,9 @@ def _assign_by_indices(tensor: Tensor, selection: _Selection, value: Tensor) -> 
     target = part if part is tensor and part.is_contiguous() else part.clone()
     value = value.clone() if private.shares_memory(value, target) else value
     paddle.index_put_(
-        target, tuple(map(_dense, selection.indices)), _dense(value) if value.ndim else value.reshape([1])
+        target,
+        tuple(_dense(beside(index, target)) for index in selection.indices),
+        _dense(value) if value.ndim else value.reshape([1]),
     )
     if target is not tensor:
         _assign_to_view(tensor, tuple(selection.basic), _permuted(target, _inverse(selection.order(part.ndim))))

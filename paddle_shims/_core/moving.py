@@ -41,6 +41,11 @@ def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
     return result
 
 
+def beside(value: Any, tensor: Tensor) -> Any:
+    """What is to be written into a tensor: Paddle would move that to the place of the value."""
+    return moved(value, tensor.place) if accelerator_kind() is not None and is_eager(value) else value
+
+
 def is_pinned(tensor: Tensor) -> bool:
     return private.is_pinned_place(tensor.place) or getattr(tensor, _PINNED, False)
 

@@ -21,6 +21,7 @@ from .. import _private as private
 from . import aliases, origins, regions
 from .aliases import base_of, family_of, shows_same_memory
 from .dtypes import cast, category
+from .moving import beside
 from .regions import Region
 from .static_links import succeed
 from .tensor_hooks import keeping_retention
@@ -74,6 +75,7 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
         value = cast(value, target.dtype)
     if not is_eager(value) or not is_eager(target):
         return succeed(target, value if list(value.shape) == list(target.shape) else paddle.expand_as(value, target))
+    value = beside(value, target)
     if value.shape != target.shape:
         if list(paddle.broadcast_shape(value.shape, target.shape)) != list(target.shape):
             raise RuntimeError(

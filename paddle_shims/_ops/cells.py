@@ -9,6 +9,8 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from .._core.autocasting import lowered_on_cards
+
 __all__ = ["gru_cell", "lstm_cell", "rnn_relu_cell", "rnn_tanh_cell"]
 
 Bias: TypeAlias = Tensor | None
@@ -19,18 +21,21 @@ def _projected(rows: Tensor, weight: Tensor, bias: Bias) -> Tensor:
     return product if bias is None else product + bias
 
 
+@lowered_on_cards
 def rnn_tanh_cell(
     input: Tensor, hx: Tensor, w_ih: Tensor, w_hh: Tensor, b_ih: Bias = None, b_hh: Bias = None
 ) -> Tensor:
     return paddle.tanh(_projected(input, w_ih, b_ih) + _projected(hx, w_hh, b_hh))
 
 
+@lowered_on_cards
 def rnn_relu_cell(
     input: Tensor, hx: Tensor, w_ih: Tensor, w_hh: Tensor, b_ih: Bias = None, b_hh: Bias = None
 ) -> Tensor:
     return F.relu(_projected(input, w_ih, b_ih) + _projected(hx, w_hh, b_hh))
 
 
+@lowered_on_cards
 def lstm_cell(
     input: Tensor, hx: Sequence[Tensor], w_ih: Tensor, w_hh: Tensor, b_ih: Bias = None, b_hh: Bias = None
 ) -> tuple[Tensor, Tensor]:
@@ -41,6 +46,7 @@ def lstm_cell(
     return F.sigmoid(emit) * paddle.tanh(memory), memory
 
 
+@lowered_on_cards
 def gru_cell(input: Tensor, hx: Tensor, w_ih: Tensor, w_hh: Tensor, b_ih: Bias = None, b_hh: Bias = None) -> Tensor:
     new_reset, new_keep, new_candidate = paddle.split(_projected(input, w_ih, b_ih), 3, axis=-1)
     old_reset, old_keep, old_candidate = paddle.split(_projected(hx, w_hh, b_hh), 3, axis=-1)

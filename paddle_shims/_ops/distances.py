@@ -9,6 +9,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.adapting import with_numpy_names
+from .._core.autocasting import wide_on_cards
 from .._core.dtypes import cast, floating, promoted, widened
 from .joining import broadcast_tensors
 
@@ -51,6 +52,7 @@ def at_least(values: Tensor, floor: float) -> Tensor:
 
 
 @with_numpy_names
+@wide_on_cards
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
     pair = promoted(x1, x2)
     if not pair[0].is_floating_point():
@@ -66,6 +68,7 @@ def pairwise_distance(x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-6,
     return length(floating(x1 - x2) + eps, p, -1, keepdim)
 
 
+@wide_on_cards
 def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
     if compute_mode not in _COMPUTE_MODES:
         raise ValueError(f"{compute_mode!r} is not a compute_mode of cdist")
@@ -78,6 +81,7 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_fo
     return _power(paddle.nn.functional.relu(squares - 2 * paddle.matmul(x1, x2, transpose_y=True)), 0.5)
 
 
+@wide_on_cards
 def pdist(input: Tensor, p: float = 2.0) -> Tensor:
     if p < 0 or input.ndim != 2:
         raise RuntimeError(f"pdist needs p >= 0 and a matrix, not p={p} and the shape {input.shape}")

@@ -7,6 +7,7 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from .._core.adapting import with_numpy_names, with_out
+from .._core.autocasting import wide_on_cards
 from .._core.dtypes import DType, cast, category, widened
 from .._core.tensors import axis_of
 
@@ -29,6 +30,7 @@ def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
 
 @with_out
 @with_numpy_names
+@wide_on_cards
 def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     """Paddle's own kernel stops 64 below the maximum, and on a CPU is slower than these operators."""
     scores, axis = _scores(input, dtype), axis_of(dim, input.ndim)

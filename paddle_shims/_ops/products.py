@@ -11,6 +11,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.adapting import or_own_method, with_numpy_names, with_out
+from .._core.autocasting import lowered_on_cards
 from .._core.dtypes import cast, promoted, widened
 from .._core.tensors import axis_of, is_tensor, is_tracked
 from .._core.writing import update
@@ -87,6 +88,7 @@ def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alp
 @_with_factors_by_position
 @or_own_method
 @with_out
+@lowered_on_cards
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, cast(widened(paddle.bmm(batch1, batch2)).sum(0), batch1.dtype), beta, alpha)
 
@@ -94,6 +96,7 @@ def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alph
 @_with_factors_by_position
 @or_own_method
 @with_out
+@lowered_on_cards
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, paddle.mv(mat, vec), beta, alpha)
 
@@ -101,6 +104,7 @@ def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Any = 1, alpha: Any 
 @_with_factors_by_position
 @or_own_method
 @with_out
+@lowered_on_cards
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, paddle.outer(vec1, vec2), beta, alpha)
 

@@ -10,6 +10,7 @@ import paddle
 from paddle import Tensor
 
 from .._core import second_order
+from .._core.autocasting import wide_on_cards
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
@@ -79,6 +80,7 @@ def _product(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
 
 
 @operator
+@wide_on_cards
 def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
     dtype, x = accumulating(input, dtype)
     axes = reduced_axes(dim, x.ndim)
@@ -119,6 +121,7 @@ def count_nonzero(input: Tensor, dim: Any = None) -> Tensor:
 
 
 @operator
+@wide_on_cards
 def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     dtype, (x,) = operands(input, floats=True)
     axes = reduced_axes(dim, x.ndim)
@@ -202,11 +205,13 @@ def p_norm(input: Tensor, p: float = 2, dim: Any = None, keepdim: bool = False, 
 
 
 @operator
+@wide_on_cards
 def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     return p_norm(input - other, p)
 
 
 @operator
+@wide_on_cards
 def renorm(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     if input.ndim < 2 or p <= 0 or maxnorm < 0:
         raise RuntimeError("renorm() needs at least two dimensions, p > 0 and maxnorm >= 0")

@@ -9,13 +9,13 @@ import numpy as np
 import paddle
 
 from .. import _private as private
-from .._core.adapting import StandsFor
 from .._core.aliases import add_view
 from .._core.devices import HOST, card, current_index, is_on_card
 from .._core.dtypes import DType, category, default_dtype
 from .._core.lazy import ROOT
 from .._core.moving import moved
 from .._core.stages import Stage, reach
+from .._core.standing_in import StandsFor
 from .._core.tensors import is_eager, is_tensor
 from .construction import as_tensor, tensor
 from .factories import empty

@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.autocasting import wide_on_cards
 from .._core.computing import Function, choose, elementwise, is_number, operands, operator, own, same
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, cast, category, widened
@@ -156,6 +157,7 @@ def erfc(input: Tensor) -> Tensor:
 
 
 @operator
+@wide_on_cards
 def erfinv(input: Tensor) -> Tensor:
     dtype, (x,) = operands(input, floats=True)
     return cast(own.erfinv(choose(own.abs(x) > 1, math.nan, x)), dtype)

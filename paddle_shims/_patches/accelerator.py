@@ -11,16 +11,28 @@ from paddle.nn import Layer
 
 from .. import _private as private
 from .._core import placing
-from .._core.devices import HOST, card, card_index, current_index, device, gpu_index, is_on_card, place_of
-from .._core.moving import moved, pinned
+from .._core.devices import (
+    HOST,
+    card,
+    card_index,
+    current_index,
+    device,
+    gpu_index,
+    has_host_kernels,
+    is_on_card,
+    place_of,
+)
+from .._core.dtypes import cast
+from .._core.factories import as_dtype
+from .._core.moving import beside, moved, pinned
 from .._core.patching import Function
 from .._core.tensors import is_eager
-from .._ops import conversions
+from .._ops import binary, conversions
 from .deciding import Arguments, Keywords, argument
 from .layers import as_module
 from .registry import divert, wrap
 
-_FACTORIES = "zeros ones empty full arange linspace logspace eye rand randn randint randperm to_tensor"
+_FACTORIES = "zeros ones empty full arange linspace logspace eye rand randn randint randperm"
 _FROM_A_MODEL = "zeros_like ones_like empty_like full_like rand_like randn_like randint_like"
 _ABOUT_A_CARD = """
     synchronize current_stream get_device_properties get_device_name get_device_capability mem_get_info
@@ -28,10 +40,11 @@ _ABOUT_A_CARD = """
     reset_max_memory_reserved reset_peak_memory_stats
 """
 _ON_THE_CURRENT_CARD = "empty_cache ipc_collect is_bf16_supported set_stream is_current_stream_capturing"
+_MAY_ANSWER_ON_THE_HOST = "argsort masked_select searchsorted"  # where a card borrows the CPU's kernel
 _WHY = "Puts tensors where torch does, on a machine with an accelerator."
 
 
-def _making(own: Function, has_model: bool = False) -> Function:
+def _making(own: Function, has_model: bool = False, place_position: int | None = None) -> Function:
     """Paddle knows only its own names for a device, and some of its factories know only the default."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -39,6 +52,8 @@ def _making(own: Function, has_model: bool = False) -> Function:
             return own(*args, **kwargs)
         named = kwargs.pop("device", None)
         named = kwargs.pop("place", None) if named is None else named
+        if place_position is not None and len(args) > place_position:
+            named, args = args[place_position], (*args[:place_position], None, *args[place_position + 1 :])
         if named is None and has_model and is_eager(model := argument(args, kwargs, 0, "x", "input")):
             named = model.place
         place = place_of(placing.place_for_caller(skip=1) if named is None else named)
@@ -51,6 +66,44 @@ def _making(own: Function, has_model: bool = False) -> Function:
         result = pinned(result) if wants_pinning else result
         result.stop_gradient = made.stop_gradient
         return result
+
+    return call
+
+
+def _counted(*bounds: int, dtype: Any = None) -> Tensor:
+    """Paddle's `arange` uploads each of its bounds."""
+    numbers = range(*bounds)
+    steps = private.kernels.cumsum(paddle.full([len(numbers)], numbers.step, paddle.int64), 0, False, False, False)
+    return cast(steps + (numbers.start - numbers.step), as_dtype(dtype) or paddle.int64)
+
+
+def _counts_on_a_card(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    is_plain = 0 < len(args) < 4 and all(type(bound) is int and abs(bound) < 2**23 for bound in args)
+    if not is_plain or kwargs.keys() - {"dtype"} or args[2:] == (0,) or not paddle.in_dynamic_mode():
+        return False
+    return bool(range(*args)) and card_index(placing.place_for_caller()) is not None
+
+
+def _has_float_weight(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    """Paddle then passes a float64 that only its CUDA kernel takes."""
+    return is_on_card(argument(args, kwargs, 0, "x")) and isinstance(argument(args, kwargs, 2, "weight"), float)
+
+
+def _filling(own: Function) -> Function:
+    def masked_fill(tensor: Any, mask: Any, value: Any) -> Any:
+        if is_on_card(tensor) and has_host_kernels(tensor):  # that kernel works on the host
+            return paddle.where(mask, cast(beside(value, tensor), tensor.dtype).reshape([]), tensor)
+        return own(tensor, mask, value)
+
+    return masked_fill
+
+
+def _staying(own: Function) -> Function:
+    def call(tensor: Any, *args: Any, **kwargs: Any) -> Any:
+        result = own(tensor, *args, **kwargs)
+        if not is_on_card(tensor):
+            return result
+        return beside(result, tensor) if is_eager(result) else type(result)(beside(part, tensor) for part in result)
 
     return call
 
@@ -108,6 +161,20 @@ def _lies_elsewhere(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
 if not private.was_default_place_chosen():
     paddle.set_device("cpu")
 wrap("_current_expected_place_", lambda own: lambda: placing.place_for_caller(), private.DEFAULT_PLACE_READERS, _WHY)
+divert("arange", _counted, _counts_on_a_card, owners=[paddle], data=None, why=_WHY)
+divert(
+    "lerp",
+    binary.lerp,
+    _has_float_weight,
+    owners=[paddle, Tensor],
+    data=None,
+    keywords={"x": "input", "y": "end"},
+    why=_WHY,
+)
+for _name in _MAY_ANSWER_ON_THE_HOST.split():
+    wrap(_name, _staying, [private.kernels], _WHY)
+wrap("masked_fill", _filling, [private.kernels], _WHY)
+wrap("to_tensor", functools.partial(_making, place_position=2), [paddle], _WHY)
 for _name in _FACTORIES.split():
     wrap(_name, _making, [paddle], _WHY)
 for _name in _FROM_A_MODEL.split():

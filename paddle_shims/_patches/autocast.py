@@ -12,17 +12,17 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from .._core.autocasting import lowered_dtype, lowered_to, state
-from .._core.devices import gpu_count, has_host_kernels, is_on_card
-from .._core.dtypes import HALVES, DType, cast
+from .._core.autocasting import each_float, lowered_on_cards, product, wide, wide_on_cards
+from .._core.devices import gpu_count
+from .._core.dtypes import DType, cast
 from .._core.patching import Function
 from .._core.spatial import is_half_without_kernels
-from .._core.tensors import is_tensor
 from .deciding import (
     Arguments,
     Keywords,
     Test,
     lacks_kernel,
+    mixes_dtypes,
     tensors_among,
 )
 from .registry import divert, wrap
@@ -37,50 +37,6 @@ _WIDE_ON_CARDS = """
 """
 
 
-def _each(function: Function, value: Any) -> Any:
-    """Apply a function to the tensors of at most 32-bit floats in nested arguments."""
-    if type(value) in (list, tuple):
-        return type(value)(_each(function, item) for item in value)
-    if type(value) is dict:
-        return {key: _each(function, item) for key, item in value.items()}
-    return function(value) if is_tensor(value) and value.dtype in (*HALVES, paddle.float32) else value
-
-
-def _first_tensor(args: Arguments, kwargs: Keywords) -> Tensor | None:
-    """None for a call that autocast leaves alone."""
-    found: list[Tensor] = []
-    if kwargs.get("out") is None and kwargs.get("dtype") is None:
-        _each(found.append, (args, kwargs))
-    return next((tensor for tensor in found if tensor.ndim), found[0]) if found else None
-
-
-def product(own: Function, only_on_cards: bool = False) -> Function:
-    """An operator that autocast runs in the 16-bit type."""
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        first = _first_tensor(args, kwargs) if state.lowered else None
-        if first is None or (dtype := lowered_dtype(first)) is None or (only_on_cards and not is_on_card(first)):
-            return own(*args, **kwargs)
-        working = paddle.float32 if has_host_kernels(first) else dtype
-        args, kwargs = _each(lambda tensor: cast(cast(tensor, dtype), working), (args, kwargs))
-        with lowered_to(None):
-            return _each(lambda tensor: cast(tensor, dtype), own(*args, **kwargs))
-
-    return call
-
-
-def wide(own: Function, only_on_cards: bool = False) -> Function:
-    """An operator that autocast runs in float32."""
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        first = _first_tensor(args, kwargs) if state.lowered else None
-        if first is not None and lowered_dtype(first) is not None and (is_on_card(first) or not only_on_cards):
-            args, kwargs = _each(lambda tensor: cast(tensor, paddle.float32), (args, kwargs))
-        return own(*args, **kwargs)
-
-    return call
-
-
 def _in_float32(own: Function, *args: Any, **kwargs: Any) -> Any:
     """For what receives a 16-bit result: compute in float32, and keep the type of the first input."""
     dtypes: list[DType] = []
@@ -89,9 +45,9 @@ def _in_float32(own: Function, *args: Any, **kwargs: Any) -> Any:
         dtypes.append(tensor.dtype)
         return cast(tensor, paddle.float32)
 
-    wide_args, wide_kwargs = _each(widened, (args, kwargs))
+    wide_args, wide_kwargs = each_float(widened, (args, kwargs))
     result = own(*wide_args, **wide_kwargs)
-    return _each(lambda tensor: cast(tensor, dtypes[0]), result) if dtypes else result
+    return each_float(lambda tensor: cast(tensor, dtypes[0]), result) if dtypes else result
 
 
 def _has_halves(name: str) -> Test:
@@ -103,6 +59,11 @@ def _has_halves(name: str) -> Test:
         return bool(halves) and bool(not is_kept or lacks(halves, args, kwargs))
 
     return test
+
+
+def _promoting(own: Function) -> Function:
+    widening = wide_on_cards(own)
+    return lambda *args, **kwargs: (widening if mixes_dtypes(args, args, kwargs) else own)(*args, **kwargs)
 
 
 def _owners(name: str) -> list[Any]:
@@ -119,6 +80,7 @@ for _name in F.__all__:
 for _name in _PRODUCTS.split():
     wrap(_name, product, _owners(_name), _WHY)
 if gpu_count():
-    for _names, _wrapper in ((_PRODUCTS_ON_CARDS, product), (_WIDE_ON_CARDS, wide)):
+    wrap("dot", _promoting, _owners("dot"), _WHY)
+    for _names, _wrapper in ((_PRODUCTS_ON_CARDS, lowered_on_cards), (_WIDE_ON_CARDS, wide_on_cards)):
         for _name in _names.split():
-            wrap(_name, functools.partial(_wrapper, only_on_cards=True), _owners(_name), _WHY)
+            wrap(_name, _wrapper, _owners(_name), _WHY)

@@ -11,6 +11,7 @@ from paddle import Tensor
 from .._core.devices import gpu_count
 from .._core.dtypes import widened
 from .._core.gradients import gradient_of
+from .._core.moving import moved
 from .._core.writing import write
 
 __all__ = ["CpuGradScaler", "CudaGradScaler", "GradScaler"]
@@ -63,7 +64,7 @@ class GradScaler:
         if any(gradient.dtype == paddle.float16 for gradient in gradients):
             raise ValueError("cannot unscale float16 gradients")
         with paddle.no_grad():
-            finite = [paddle.isfinite(widened(gradient)).all() for gradient in gradients]
+            finite = [moved(paddle.isfinite(widened(gradient)).all(), gradients[0].place) for gradient in gradients]
             for gradient in gradients:
                 write(gradient, widened(gradient) * (1 / self._scale))
             self._overflowed[id(optimizer)] = bool(finite) and not bool(paddle.stack(finite).all())

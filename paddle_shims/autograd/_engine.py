@@ -8,8 +8,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.adapting import StandsFor
 from .._core.gradients import as_tensors, gradients_of, run_backward, seeds_for
+from .._core.standing_in import StandsFor
 
 __all__ = ["Variable", "backward", "detect_anomaly", "grad", "set_detect_anomaly"]
 

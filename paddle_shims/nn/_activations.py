@@ -12,8 +12,8 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 
-from .._core.adapting import StandsFor
 from .._core.dtypes import DType
+from .._core.standing_in import StandsFor
 from ._module import Module
 from ._parameter import empty_parameter
 from .functional import _activations as functions

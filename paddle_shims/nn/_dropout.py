@@ -5,7 +5,7 @@ from __future__ import annotations
 import paddle
 from paddle import Tensor
 
-from .._core.adapting import StandsFor
+from .._core.standing_in import StandsFor
 from ._module import Module
 from .functional import _dropout as functions
 

@@ -9,8 +9,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.adapting import StandsFor
 from .._core.dtypes import DType
+from .._core.standing_in import StandsFor
 from ._distances import PairwiseDistance
 from ._linear import Linear
 from ._module import Module

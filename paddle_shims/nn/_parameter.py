@@ -8,9 +8,9 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core.adapting import StandsFor
 from .._core.aliases import anchor
 from .._core.dtypes import DType, default_dtype
+from .._core.standing_in import StandsFor
 from .._core.tensors import is_sparse_stand_in
 
 __all__ = ["Buffer", "Parameter"]

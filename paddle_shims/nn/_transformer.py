@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.devices import is_on_card
 from .._core.dtypes import DType, cast, default_dtype
 from .._core.layers import compilable
 from .._core.tensors import is_eager, is_tracked
@@ -45,7 +46,7 @@ def _get_seq_len(src: Tensor, batch_first: bool) -> int:
 
 def _detect_is_causal_mask(mask: Mask, is_causal: bool | None = None, size: int | None = None) -> bool:
     """The hint that layers get. A static graph cannot read the mask, and then applies it as it is."""
-    if is_causal is not None or mask is None or not is_eager(mask):
+    if is_causal is not None or mask is None or not is_eager(mask) or is_on_card(mask):  # which would wait
         return is_causal is True
     size = mask.shape[-2] if size is None else size
     if list(mask.shape) != [size, size]:

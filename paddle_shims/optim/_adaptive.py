@@ -55,7 +55,7 @@ class Adagrad(PerParameter):
         rate = options["lr"] / (1 + (advance(state) - 1) * options["lr_decay"])
         gradient, total, eps = decayed(gradient, parameter, options), state["sum"], options["eps"]
         if parameter.dtype == paddle.float32:
-            private.kernels.adagrad_(parameter, gradient, total, constant(rate, paddle.float32), None, eps, False)
+            private.kernels.adagrad_(parameter, gradient, total, constant(rate, parameter), None, eps, False)
         else:
             parameter.subtract_(gradient.scale(rate).divide_(total.add_(gradient.square()).sqrt().scale_(1.0, eps)))
 
@@ -96,7 +96,7 @@ class Adadelta(PerParameter):
         gradient, rho, eps = decayed(gradient, parameter, options), options["rho"], options["eps"]
         squares, changes = state["square_avg"], state["acc_delta"]
         if parameter.dtype == paddle.float32:
-            rate = constant(options["lr"], paddle.float32)
+            rate = constant(options["lr"], parameter)
             private.kernels.adadelta_(parameter, gradient, squares, changes, rate, None, rho, eps, False)
             return
         change = ((changes + eps) / (blend(squares, gradient.square(), rho) + eps)).sqrt_().multiply_(gradient)

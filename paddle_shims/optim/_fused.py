@@ -19,11 +19,6 @@ def as_held(first: float, second: float, dtype: DType) -> tuple[float, float]:
     return (float(np.float32(first)), float(np.float32(second))) if dtype == paddle.float32 else (first, second)
 
 
-@functools.cache
-def _zero(dtype: DType) -> Tensor:
-    return paddle.to_tensor([0.0], dtype, paddle.CPUPlace())
-
-
 def adam_update(
     parameter: Tensor,
     gradient: Tensor,
@@ -38,8 +33,8 @@ def adam_update(
     The kernels would correct the bias from powers of the betas that they keep in float32, apart from the state.
     Those are passed as zero, and callers fold the correction into `rate` and `eps`.
     """
-    dtype = parameter.dtype
-    tensors = (parameter, gradient, constant(rate, dtype), *moments, _zero(dtype), _zero(dtype), None, None)
+    dtype, zero = parameter.dtype, constant(0.0, parameter)
+    tensors = (parameter, gradient, constant(rate, parameter), *moments, zero, zero, None, None)
     options = (False, 1000, False, True, moments[2] is not None)  # not lazy, no master copy, powers left alone
     first, second, eps = float(betas[0]), float(betas[1]), float(eps)
     if shrinkage and dtype == paddle.float32:  # the kernel takes the decay as float32

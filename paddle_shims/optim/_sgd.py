@@ -48,7 +48,7 @@ class SGD(PerParameter):
         return self.state[parameter] if options["momentum"] else {}
 
     def _update(self, parameter: Tensor, gradient: Tensor, state: State, options: Group) -> None:
-        momentum, decay, rate = options["momentum"], options["weight_decay"], constant(options["lr"], parameter.dtype)
+        momentum, decay, rate = options["momentum"], options["weight_decay"], constant(options["lr"], parameter)
         velocity = state.get("momentum_buffer")
         # The fused kernel takes its options as float32.
         if momentum and velocity is not None and not options["dampening"] and parameter.dtype == paddle.float32:

@@ -10,6 +10,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from .._core.devices import card, card_index
 from .._core.dtypes import COMPLEX, DType
 from ._optimizer import Group, Optimizer, ParamsT
 
@@ -122,10 +123,14 @@ def blend(average: Tensor, sample: Tensor, kept: float) -> Tensor:
     return average.scale_(kept).add_(sample.scale(1 - kept))
 
 
-@functools.lru_cache(maxsize=64)
-def constant(value: float, dtype: DType) -> Tensor:
+def constant(value: float, parameter: Tensor) -> Tensor:
     """A rate as the fused kernels take it. They only read it, so parameters and steps share it."""
-    return paddle.full([1], value, dtype)
+    return _constant(value, parameter.dtype, card_index(parameter.place))
+
+
+@functools.lru_cache(maxsize=64)
+def _constant(value: float, dtype: DType, index: int | None) -> Tensor:
+    return paddle.full([1], value, dtype, device="cpu" if index is None else card(index))
 
 
 def densified(gradient: Tensor, parameter: Tensor) -> Tensor:

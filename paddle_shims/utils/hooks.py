@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .. import _private as private
 from .._core import handles
-from .._core.adapting import StandsFor
 from .._core.lazy import lazy_namespace
+from .._core.standing_in import StandsFor
 
 _HANDLES = (private.LayerHookHandle, private.TensorHookHandle, handles.RemovableHandle)
 

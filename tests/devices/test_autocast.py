@@ -5,28 +5,29 @@ from support.cards import every_make, on_card
 from support.sides import on_torch
 
 CALLS = """
-x @ x; torch.matmul(h, x); torch.bmm(x[None], x[None]); torch.addmm(x, x, x); torch.baddbmm(x, x[None], x[None])
-torch.mm(x, h); torch.mv(x, x[0]); torch.addmv(x[0], x, x[0]); torch.addbmm(x, x[None], x[None])
-torch.addr(x, x[0], x[0]); torch.einsum("ij,jk", x, x); torch.linalg.multi_dot([x, x, x]); F.linear(x, x, x[0])
-F.conv1d(x[None], x[..., None], x[0]); F.conv2d(image, x[..., None, None], x[0]); F.prelu(x, x[0])
-F.conv_transpose2d(image, x[..., None, None], x[0]); F.scaled_dot_product_attention(image, image, image)
-torch.linalg.vecdot(x, x); torch.matmul(x.double(), x.double()); torch.bilinear(h, x, x[None], None)
+x @ x; torch.matmul(h, x); torch.bmm(stack, stack); torch.addmm(x, x, x); torch.baddbmm(x, stack, stack)
+torch.mm(x, h); torch.mv(x, row); torch.addmv(row, x, row); torch.addbmm(x, stack, stack)
+torch.addr(x, row, row); torch.einsum("ij,jk", x, x); torch.linalg.multi_dot([x, x, x]); F.linear(x, x, row)
+F.conv1d(stack, x.view(4, 4, 1), row); F.conv2d(image, kernel, row); F.prelu(x, row)
+F.conv_transpose2d(image, kernel, row); F.scaled_dot_product_attention(image, image, image)
+torch.linalg.vecdot(x, x); torch.matmul(x.double(), x.double()); torch.bilinear(h, x, stack, None)
 h.exp(); torch.log(h); h.log1p(); h.log2(); h.expm1(); h ** 2; 2 ** h; h.pow(2); 1 / h; h.rsqrt(); h.reciprocal()
 h.sum(); h.sum(0); torch.sum(h, dim=0); h.sum(dtype=torch.float16); h.prod(); h.cumsum(0); h.cumprod(0); h.norm()
 h.softmax(0); F.softmax(h, 0); F.log_softmax(h, 0); h.log_softmax(0); F.softmin(h, 0); h.logsumexp(0); F.softplus(h)
-F.layer_norm(h, (4,)); F.layer_norm(h, (4,), x[0], x[0]); F.group_norm(image.half(), 2); F.normalize(h)
+F.layer_norm(h, (4,)); F.layer_norm(h, (4,), row, row); F.group_norm(image.half(), 2); F.normalize(h)
 F.cosine_similarity(h, h); torch.cdist(h, h); torch.dist(h, h); h.acos(); h.tan(); h.sinh(); h.erfinv()
 F.mse_loss(h, h); F.l1_loss(h, x); F.cross_entropy(h, classes); F.nll_loss(h, classes); F.smooth_l1_loss(h, h)
 F.binary_cross_entropy_with_logits(h, h); F.kl_div(h, h); F.huber_loss(h, h); F.interpolate(image.half(), 2)
-torch.addcmul(h, h, x); torch.atan2(h, x); torch.dot(h[0], x[0]); torch.cat([h, x]); torch.stack([h, x])
+torch.addcmul(h, h, x); torch.atan2(h, x); torch.dot(row.half(), row); torch.cat([h, x]); torch.stack([h, x])
 h + h; h * x; h * 2; h / 2; h.mean(); h.max(); h.sqrt(); h.abs(); h.tanh(); h.sigmoid(); h.var(); h.clamp(0, 1)
 F.relu(h); F.gelu(h); F.silu(h); F.mish(h); F.elu(h); F.leaky_relu(h); F.logsigmoid(h); F.glu(h); F.dropout(h)
 F.max_pool2d(image.half(), 2); F.avg_pool2d(image.half(), 2); F.adaptive_avg_pool2d(image.half(), 1)
-F.batch_norm(image.half(), x[0], x[0], x[0], x[0]); F.embedding(classes, x); F.pad(h, (1, 1)); h.masked_fill(x > 0, 0)
+F.batch_norm(image.half(), row, row, row, row); F.embedding(classes, x); F.pad(h, (1, 1)); h.masked_fill(x > 0, 0)
 """
 CALLS = [call for line in CALLS.strip().splitlines() for call in line.split("; ")]
 DTYPES = f"""
 x, classes = torch.ones(4, 4, device="cuda"), torch.zeros(4, dtype=torch.long, device="cuda")
+row, stack, kernel = torch.ones(4, device="cuda"), x.view(1, 4, 4), x.view(4, 4, 1, 1)
 h, image = x.half(), torch.ones(1, 4, 4, 4, device="cuda")
 def dtype_of(call):
     try:

@@ -9,6 +9,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.autocasting import wide_on_cards
 from ..._core.dtypes import DType, cast, category, widened
 from ..._core.tensors import is_eager, is_tracked
 from ..._core.writing import in_place_variant, update, write
@@ -63,6 +64,7 @@ def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     return _apply(F.elu, input, inplace, alpha)
 
 
+@wide_on_cards
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     wide = widened(input)
     scaled = wide * beta
@@ -159,6 +161,7 @@ def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     return softmax_along(input, _dim_or_implicit(input, dim), dtype)
 
 
+@wide_on_cards
 def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     return softmax(-input, dim, dtype=dtype)
 

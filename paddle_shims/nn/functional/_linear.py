@@ -5,6 +5,9 @@ from __future__ import annotations
 import paddle
 from paddle import Tensor
 
+from ..._core.autocasting import card_dtype, lowered_to
+from ..._core.dtypes import promoted
+
 __all__ = ["bilinear", "linear"]
 
 
@@ -17,6 +20,9 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if card_dtype(input1) is not None:  # autocast takes the widest operand
+        with lowered_to(None):
+            return bilinear(*promoted(input1, input2, weight, *([] if bias is None else [bias])))
     outputs, first, second = weight.shape
     if list(input1.shape) != [*input2.shape[:-1], first] or input2.shape[-1] != second:
         shapes = f"{list(input1.shape)} and {list(input2.shape)}"

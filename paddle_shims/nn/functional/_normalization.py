@@ -16,6 +16,7 @@ from paddle import Tensor
 
 from ... import _private as private
 from ..._core.aliases import fresh_body
+from ..._core.autocasting import wide_on_cards
 from ..._core.dtypes import DType, cast, widened
 from ..._core.spatial import along, is_half_without_kernels, with_wide_floats
 from ..._core.tensors import is_eager, is_tensor, is_tracked
@@ -137,6 +138,7 @@ def instance_norm(
     return _affine_by_channel(F.instance_norm(input, eps=float(eps)), scale, shift)
 
 
+@wide_on_cards
 def group_norm(
     input: Tensor, num_groups: int, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-5
 ) -> Tensor:
@@ -149,6 +151,7 @@ def group_norm(
     return F.group_norm(input, int(num_groups), weight=weight, bias=bias, epsilon=float(eps))
 
 
+@wide_on_cards
 @with_wide_floats
 def layer_norm(
     input: Tensor,

@@ -10,8 +10,10 @@ import paddle
 from paddle import Tensor
 
 from ... import _private as private
+from ..._core.devices import gpu_count, is_on_card
 from ..._core.dtypes import cast, promoted, widened
 from ..._core.gradients import gradient_of
+from ..._core.moving import moved
 from ..._core.writing import write
 from ..._ops.distances import length
 
@@ -45,9 +47,9 @@ def get_total_norm(
     with paddle.no_grad():
         if norm_type == 2 and not any(part.is_complex() for part in parts):
             squares = [private.kernels.squared_l2_norm(widened(part)) for part in parts]
-            total = paddle.sqrt(paddle.sum(paddle.stack(_of_one_dtype(squares))))
+            total = paddle.sqrt(paddle.sum(_stacked(squares)))
         else:
-            total = _norm(paddle.stack(_of_one_dtype([_norm(widened(part), norm_type) for part in parts])), norm_type)
+            total = _norm(_stacked([_norm(widened(part), norm_type) for part in parts]), norm_type)
     if error_if_nonfinite and not paddle.isfinite(total):
         raise RuntimeError(
             f"the norm of order {norm_type} of the gradients is {total.item()}, so nothing can be clipped"
@@ -56,11 +58,21 @@ def get_total_norm(
     return cast(total, parts[0].dtype) if is_narrow else total
 
 
-def _of_one_dtype(tensors: list[Tensor]) -> list[Tensor]:
-    return tensors if all(tensor.dtype == tensors[0].dtype for tensor in tensors) else promoted(*tensors)
+def _stacked(tensors: list[Tensor]) -> Tensor:
+    """In one dtype, and in the place of the first."""
+    if gpu_count():
+        tensors = [moved(tensor, tensors[0].place) for tensor in tensors]
+    return paddle.stack(tensors if all(tensor.dtype == tensors[0].dtype for tensor in tensors) else promoted(*tensors))
 
 
 def _scale(gradients: list[Tensor], max_norm: float, total_norm: Tensor) -> None:
+    if is_on_card(total_norm):  # reading the norm would wait for the card
+        with paddle.no_grad():
+            ratio = float(max_norm) / (widened(total_norm) + 1e-6)
+            ratio = paddle.where(ratio > 1, paddle.ones_like(ratio), ratio)
+            for gradient in gradients:
+                write(gradient, widened(gradient) * moved(ratio, gradient.place))
+        return
     factor = float(max_norm) / (total_norm.item() + 1e-6)
     if factor >= 1:
         return
