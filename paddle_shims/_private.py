@@ -242,10 +242,6 @@ def card_of(place: Any) -> int | None:
     return int(place.xpu_device_id()) if place.is_xpu_place() else None
 
 
-def place_if_any(tensor: Tensor) -> Any:
-    return tensor.place if tensor._is_initialized() else None
-
-
 def is_pinned_place(place: Any) -> bool:
     return bool(place.is_cuda_pinned_place() or place.is_xpu_pinned_place())
 

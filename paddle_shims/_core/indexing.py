@@ -17,8 +17,8 @@ from paddle import Tensor
 from .. import _private as private
 from .aliases import add_view, shows_same_memory
 from .bounds import stray_index
-from .devices import is_on_card
-from .dtypes import cast, category
+from .devices import has_host_kernels, is_on_card
+from .dtypes import FLOATS, cast, category, widened
 from .moving import beside
 from .tensors import is_eager, is_tensor, is_tracked
 from .writing import write
@@ -27,6 +27,7 @@ Key = tuple[Any, ...]
 BASIC = frozenset((int, slice, type(None), type(...)))
 HIGHEST_RANK = 6  # that all of Paddle's kernels for slices take
 _WHOLE = slice(None)
+_GATHERED_ON_CARDS = (*FLOATS, paddle.int64, paddle.int32, paddle.bool)
 _LONGEST_LIST_OF_INDICES = 31
 
 
@@ -211,14 +212,15 @@ def read(tensor: Tensor, key: Key) -> Tensor:
     order = selection.result_order(len(shape))
     if 0 in shape:
         return _nothing([shape[axis] for axis in order], part)
-    if is_on_card(part):  # where Paddle's subscript uploads tensors of its own, forwards and backwards
-        indices = paddle.stack([beside(index, part) for index in selection.indices], -1)
-        return _dense(_permuted(private.kernels.gather_nd(_dense(part), indices), order))
-    return _dense(
-        _permuted(
-            private.read_items(_dense(part), tuple(_dense(beside(index, part)) for index in selection.indices)), order
-        )
-    )
+    return _dense(_permuted(_gathered(_dense(part), [beside(index, part) for index in selection.indices]), order))
+
+
+def _gathered(tensor: Tensor, indices: list[Tensor]) -> Tensor:
+    """On a card, Paddle's subscript would upload tensors of its own, forwards and backwards."""
+    if not is_on_card(tensor) or tensor.dtype not in _GATHERED_ON_CARDS:
+        return private.read_items(tensor, tuple(map(_dense, indices)))
+    source = widened(tensor) if has_host_kernels(tensor) else tensor
+    return cast(private.kernels.gather_nd(source, paddle.stack(indices, -1)), tensor.dtype)
 
 
 def fitted(value: Tensor, shape: list[int]) -> Tensor:

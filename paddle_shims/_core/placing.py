@@ -2,7 +2,7 @@
 
 Paddle has one default for the process. In torch, what the program makes lies on the host, and what an operator makes
 for its own use lies with its input. Hundreds of functions of Paddle and of the shims make such tensors, so the answer
-is found in one spot: from the tensors that the calling functions hold, up to the first frame of the program.
+is found in one spot: from the tensors and places that the calling functions hold, up to the first frame of the program.
 """
 
 from __future__ import annotations
@@ -49,7 +49,8 @@ def place_for_caller(skip: int = 0) -> Any:
         for value in frame.f_locals.values():
             if type(value) in _SEQUENCES and value:
                 value = value[0]
-            if issubclass(type(value), Tensor) and (place := private.place_if_any(value)) is not None:
+            place = value.place if issubclass(type(value), Tensor) else value
+            if issubclass(type(place), private.Place):
                 if private.card_of(place) is not None:
                     return private.specific_place(place)
                 found = paddle.CPUPlace()

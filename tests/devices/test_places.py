@@ -166,6 +166,8 @@ HOLDS = {
 @every_make
 @pytest.mark.parametrize("name", HOLDS)
 def test_as_on_cuda(kind, name):
+    if kind == "gpu" and name.startswith("streams"):
+        pytest.skip("the simulated CUDA build has no CUDA streams")
     assert on_card(kind, HOLDS[name]) is True
 
 
@@ -181,4 +183,4 @@ def test_an_index_out_of_bounds_fails_on_a_card_too(call):
 @simulated_only
 def test_paddles_own_choice_of_device_has_the_last_word():
     code = "import paddle; paddle.set_device('npu:1'); import paddle_shims; print(paddle.ones([1]).place)"
-    assert "npu:1" in run_python("-c", code, cwd=SHIM_SOURCES.parent, env=environment("npu"))
+    assert "npu:1" in run_python("-c", code, cwd=SHIM_SOURCES.parent, torch=True, env=environment("npu"))

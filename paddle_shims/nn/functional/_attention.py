@@ -12,7 +12,7 @@ from paddle import Tensor
 
 from ... import _private as private
 from ..._core.autocasting import card_dtype, lowered_to
-from ..._core.devices import accelerator_kind, is_on_card
+from ..._core.devices import accelerator_kind, has_host_kernels, is_on_card
 from ..._core.dtypes import HALVES, DType, cast, widened
 from ..._core.tensors import is_eager, is_tracked
 from ._dropout import dropout
@@ -92,7 +92,7 @@ def _fused(
     if scale is not None and not math.isclose(scale, features**-0.5):
         query = query * (scale * features**0.5)  # the flash kernel takes no scale
     # The kernels align their causal mask with the last key, and torch with the first.
-    if is_causal and (mask is not None or queries != keys):
+    if is_causal and (mask is not None or queries != keys or has_host_kernels(query)):
         future, is_causal = future_mask(queries, keys, query.dtype), False
         mask = future if mask is None else mask + future
 
