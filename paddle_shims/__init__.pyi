@@ -810,6 +810,7 @@ nextafter_: _Any
 nonzero: _Any
 not_equal: _Any
 not_equal_: _Any
+npu: _Any
 onnx: _Any
 ops: _Any
 outer: _Any

@@ -32,6 +32,10 @@ class ImportRewriter:
     def run(self) -> None:
         self._mark_libraries()
         bindings = {statement: self._bindings(statement) for statement in self.statements}
+        for statement in self.statements:
+            if probe := self._probe(statement):
+                self.provides[self._leader(statement)].add("shims")
+                bindings[statement].append(f"{self.naming.roots['shims']}{probe.removeprefix('shims')}()")
         for root, demands in self.naming.demands.items():
             for node, origins in demands:
                 for provider in self._providers(node, origins, root):
@@ -60,6 +64,14 @@ class ImportRewriter:
         block = self.scopes.block(provider)
         following = next((s for s in block[block.index(provider) :] if not isinstance(s, Import)), None)
         self._insert_before(following or self.scopes.statement(node), [call], is_import=False)
+
+    def _probe(self, statement: Import) -> str | None:
+        """In a `try`, the import of a vendor's extension asks whether its device is there."""
+        parent = self.scopes.parent[statement]
+        if not isinstance(parent, ast.Try) or not parent.handlers or statement not in parent.body:
+            return None
+        probes = (self.context.rules.probe(self.context.names.imported[alias]) for alias in statement.names)
+        return next(filter(None, probes), None)
 
     def _changes(self, node: ast.alias) -> bool:
         return node in self.naming.aliases and not self.naming.aliases[node].is_indirect

@@ -73,6 +73,10 @@ class RuleSet:
     def paddle_namespace(self, namespace: str) -> str | None:
         return self._declared.get(namespace, {}).get("target")
 
+    def probe(self, module: str) -> str | None:
+        """The shim that stands for an optional import of a package: it raises `ImportError` where that would fail."""
+        return self._declared.get(module.partition(".")[0], {}).get("probe")
+
     def mirror(self, path: str) -> str:
         """The place in the shims that stands for a torch name."""
         if path == TENSOR:

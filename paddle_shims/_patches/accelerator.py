@@ -27,7 +27,7 @@ from .._core.factories import as_dtype
 from .._core.moving import beside, moved, pinned
 from .._core.patching import Function
 from .._core.tensors import is_eager
-from .._ops import binary, conversions
+from .._ops import binary, conversions, scattering
 from .deciding import Arguments, Keywords, argument
 from .layers import as_module
 from .registry import divert, wrap
@@ -87,6 +87,10 @@ def _counts_on_a_card(data: Arguments, args: Arguments, kwargs: Keywords) -> boo
 def _has_float_weight(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     """Paddle then passes a float64 that only its CUDA kernel takes."""
     return is_on_card(argument(args, kwargs, 0, "x")) and isinstance(argument(args, kwargs, 2, "weight"), float)
+
+
+def _borrows_host_kernels(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    return is_on_card(args[0]) and has_host_kernels(args[0])
 
 
 def _filling(own: Function) -> Function:
@@ -174,6 +178,7 @@ divert(
 for _name in _MAY_ANSWER_ON_THE_HOST.split():
     wrap(_name, _staying, [private.kernels], _WHY)
 wrap("masked_fill", _filling, [private.kernels], _WHY)
+divert("masked_fill_", scattering.masked_fill_, _borrows_host_kernels, owners=[Tensor], data=None, why=_WHY)
 wrap("to_tensor", functools.partial(_making, place_position=2), [paddle], _WHY)
 for _name in _FACTORIES.split():
     wrap(_name, _making, [paddle], _WHY)

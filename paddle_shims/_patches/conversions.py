@@ -11,7 +11,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core.devices import gpu_index, is_on_card
+from .._core.devices import gpu_index, is_on_card, vendor_count
 from .._core.dtypes import cast
 from .._core.lazy import deferred
 from .._core.moving import is_pinned, moved, pinned
@@ -44,8 +44,11 @@ for _name in _TAKE_A_MEMORY_FORMAT.split():
     divert(_name, _in_any_memory_format(_name), has_keyword("memory_format"))
 
 
-def _cuda(self: Tensor, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Tensor:
-    return moved(self, "cuda" if device is None else f"cuda:{gpu_index(device)}", non_blocking)
+def _moving_to(kind: str) -> Function:
+    def move(self: Tensor, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Tensor:
+        return moved(self, kind if device is None else f"{kind}:{gpu_index(device)}", non_blocking)
+
+    return move
 
 
 def _numpy(self: Tensor, *, force: bool = False) -> np.ndarray:
@@ -88,6 +91,10 @@ def _is_tensor_value(data: Arguments, args: Arguments, kwargs: Keywords) -> bool
     return is_tensor(value) or isinstance(value, complex | np.generic)
 
 
+def _is_torchs_move(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    return {"device_id", "blocking"}.isdisjoint(kwargs)
+
+
 def _always(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     return True
 
@@ -97,7 +104,10 @@ def _shared(name: str) -> Function:
 
 
 divert("to", conversions.to, _is_refused_target, data=None)
-divert("cuda", _cuda, _always)
+divert("cuda", _moving_to("cuda"), _is_torchs_move)
+for _name in ("npu", "xpu"):
+    divert(_name, _moving_to(_name), _is_torchs_move, owners=[Tensor])
+    add(f"is_{_name}", property(lambda self: vendor_count() > 0 and is_on_card(self)), [Tensor])
 divert("numpy", _numpy, has_keyword("force"), owners=[Tensor])
 divert("pin_memory", lambda self, device=None: pinned(self), _always, owners=[Tensor])
 divert("fill_", _fill, _is_tensor_value, lacks_kernel("fill"), data=None)
@@ -117,5 +127,5 @@ add("is_pinned", lambda self, device=None: is_pinned(self), [Tensor])
 add("nbytes", property(lambda self: conversions.numel(self) * self.element_size()))
 add("is_cpu", property(lambda self: not is_on_card(self)), [Tensor])
 # Kinds of tensor and device that converted code cannot make.
-for _name in ("meta", "mps", "xla", "xpu", "ipu", "mtia", "maia", "vulkan", "mkldnn", "nested", "quantized"):
+for _name in ("meta", "mps", "xla", "ipu", "mtia", "maia", "vulkan", "mkldnn", "nested", "quantized"):
     add(f"is_{_name}", property(lambda self: False))

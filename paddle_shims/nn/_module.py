@@ -237,6 +237,12 @@ class Module(Layer):
     def cuda(self: ModuleT, device: Any = None) -> ModuleT:
         return self._apply(lambda tensor: tensor.cuda(device))
 
+    def npu(self: ModuleT, device: Any = None) -> ModuleT:
+        return self._apply(lambda tensor: tensor.npu(device))
+
+    def xpu(self: ModuleT, device: Any = None) -> ModuleT:
+        return self._apply(lambda tensor: tensor.xpu(device))
+
     def state_dict(
         self,
         destination: dict[str, Any] | None = None,

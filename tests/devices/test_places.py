@@ -59,6 +59,7 @@ HOLDS = {
         host[1].copy_(there[1] * 2)
         there[2] = host[1]
         there[torch.tensor([0])] = 5.0
+        there.masked_fill_(there > 9, 0)
         values = host.tolist() == [[1, 1], [2, 2], [0, 0]] and there.tolist() == [[5, 5], [1, 1], [2, 2]]
         values and not host.is_cuda and there.device == last
     """,

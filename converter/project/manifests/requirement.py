@@ -8,7 +8,7 @@ _PACKAGES = {
     **dict.fromkeys(("torch", "pytorch", "pytorch-cpu", "pytorch-gpu", "pytorch-cuda", "pytorch-mutex"), "torch"),
     **dict.fromkeys(("torchvision", "torchvision-cpu"), "torchvision"),
     **dict.fromkeys(("paddlepaddle", "paddlepaddle-gpu"), "paddle"),
-    "cpuonly": "torch",
+    **dict.fromkeys(("cpuonly", "torch-npu"), "torch"),
 }
 
 
