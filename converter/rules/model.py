@@ -48,6 +48,7 @@ class Rule:
     unsupported_arguments: Mapping[str, str] = field(default_factory=dict)
     type: str | None = None
     same_as: str | None = None
+    inherits: str | None = None
     probe: str | None = None
     returns: str | None = None
     forward: str | None = None

@@ -136,8 +136,9 @@ class RuleSet:
 
     def _respelled(self, path: str) -> str | None:
         for prefix in _prefixes(path):
-            if same_as := self._declared.get(prefix, {}).get("same_as"):
-                return str(same_as) + path[len(prefix) :]
+            declared = self._declared.get(prefix, {})
+            if model := declared.get("same_as") or declared.get("inherits"):
+                return str(model) + path[len(prefix) :]
         return None
 
     def _built(self, name: str) -> Rule:

@@ -44,7 +44,24 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "z.shape == [3, 2] and x.sum() == 0 and x.inplace_version == 0",
     "is_same_place": "is_same_place(x.place, y.place)",
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
-    "moved_to": "moved_to(x, 'cpu').place.is_cpu_place()",
+    "checked_lookup": "try:\n    checked_lookup(paddle.zeros([1]), array([1]))\nexcept (IndexError, ValueError):\n"
+    "    log.append(1)\nlog == [1]",
+    "has_half_kernel_on_cards": "not has_half_kernel_on_cards('softmax') and not has_half_kernel_on_cards('flash_attn')",
+    # What these do with a card is tested in tests/devices.
+    "DEFAULT_PLACE_READERS": "all(module._current_expected_place_ is default_place for module in DEFAULT_PLACE_READERS)",
+    "card_count": "card_count('npu') == 0",
+    "card_place": "hasattr(core.CustomPlace, 'get_device_id') and hasattr(core.XPUPlace, 'get_device_id')",
+    "general_place": "type(general_place(paddle.CPUPlace())) is type(x.place)",
+    "specific_place": "type(specific_place(x.place)) is paddle.CPUPlace",
+    "card_of": "card_of(x.place) is None and card_of(paddle.Tensor().place) is None",
+    "is_pinned_place": "not is_pinned_place(x.place)",
+    "pinned_place": "pinned_place() is None",
+    "default_place": "type(default_place()) is paddle.CPUPlace",
+    "set_default_place": "before = default_place()\nset_default_place(place := paddle.CPUPlace())\n"
+    "is_set = default_place() is place\nset_default_place(before)\nis_set",
+    "was_default_place_chosen": "before, was = default_place(), was_default_place_chosen()\npaddle.set_device('cpu')\n"
+    "is_now = was_default_place_chosen()\nset_default_place(before)\nis_now and not was",
+    "activate": "activate(x.place)\nframework._dygraph_tracer()._expected_place.is_cpu_place()",
     "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\n"
     "before is None and stored_gradient(leaf).sum() == 4",
     "after_accumulation": "after_accumulation(leaf, lambda: log.append(leaf.grad.tolist()))\ny.sum().backward()\n"
