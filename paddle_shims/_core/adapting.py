@@ -12,6 +12,7 @@ from paddle import Tensor
 
 from .aliases import leave_family
 from .lazy import ROOT
+from .standing_in import StandsFor as StandsFor  # generated signatures look for it here
 from .tensors import TENSOR_TYPES, is_tensor
 from .writing import rebind, write
 

@@ -115,7 +115,9 @@ def _fits(shim: Function, count: int, names: tuple[str, ...]) -> bool:
     known = signature.parameters
     numpy_names = {"axis": "dim", "keepdims": "keepdim"}
     given = {name if name in known else numpy_names.get(name, name) for name in names}
-    given = (given - _UNLISTED_KEYWORDS) | {name for name in ("dtype",) if name in known and _is_keyword(known[name])}
+    given = (given - (_UNLISTED_KEYWORDS - known.keys())) | {
+        name for name in ("dtype",) if name in known and _is_keyword(known[name])
+    }
     try:
         signature.bind(*[None] * count, **dict.fromkeys(given))
     except TypeError:

@@ -46,11 +46,11 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
     "checked_lookup": "try:\n    checked_lookup(paddle.zeros([1]), array([1]))\nexcept (IndexError, ValueError):\n"
     "    log.append(1)\nlog == [1]",
-    "has_half_kernel_on_cards": "not has_half_kernel_on_cards('softmax') and not has_half_kernel_on_cards('flash_attn')",
+    "has_half_kernel_on_cards": "not any(map(has_half_kernel_on_cards, ['softmax', 'flash_attn']))",
     # What these do with a card is tested in tests/devices.
-    "DEFAULT_PLACE_READERS": "all(module._current_expected_place_ is default_place for module in DEFAULT_PLACE_READERS)",
+    "DEFAULT_PLACE_READERS": "all(one._current_expected_place_ is default_place for one in DEFAULT_PLACE_READERS)",
     "card_count": "card_count('npu') == 0",
-    "card_place": "hasattr(core.CustomPlace, 'get_device_id') and hasattr(core.XPUPlace, 'get_device_id')",
+    "card_place": "all(issubclass(kind, Place) for kind in (core.CustomPlace, core.XPUPlace, core.CUDAPlace))",
     "general_place": "type(general_place(paddle.CPUPlace())) is type(x.place)",
     "specific_place": "type(specific_place(x.place)) is paddle.CPUPlace",
     "card_of": "card_of(x.place) is None and card_of(paddle.Tensor().place) is None",
