@@ -33,6 +33,7 @@ def parse_arguments(projects: Sequence[Project], arguments: Sequence[str] | None
     for checkout in sorted({project.checkout for project in projects}):
         parser.add_argument(f"--{checkout.option}", type=Path, metavar="DIR", help=f"a checkout of {checkout.origin}")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder in which to leave both sides")
+    parser.add_argument("--device", choices=("gpu", "npu"), help="give the Paddle side a simulated accelerator")
     options = parser.parse_args(arguments)
     if unknown := set(options.names) - {project.name for project in projects}:
         parser.error(f"no such project: {', '.join(sorted(unknown))}")
@@ -52,11 +53,11 @@ def parse_arguments(projects: Sequence[Project], arguments: Sequence[str] | None
     return options
 
 
-def trial(project: Project, source: Path, work: Path) -> bool:
+def trial(project: Project, source: Path, work: Path, device: str | None = None) -> bool:
     print(project.name, flush=True)
     agrees = True
     try:
-        on_torch, on_paddle, marks = prepare(source, work, project)
+        on_torch, on_paddle, marks = prepare(source, work, project, device)
         for mark in marks:
             print(f"    marked: {mark}")
         for check in project.run(on_torch, on_paddle):
@@ -73,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_arguments(known_projects(), arguments)
     with tempfile.TemporaryDirectory() as scratch:
         work = (options.keep or Path(scratch)).resolve()
-        verdicts = [trial(project, source, work / project.name) for project, source in options.chosen]
+        verdicts = [trial(project, source, work / project.name, options.device) for project, source in options.chosen]
     print(f"{sum(verdicts)} of {len(verdicts)} projects agree")
     return int(not all(verdicts))
 

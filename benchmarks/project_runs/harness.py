@@ -16,6 +16,7 @@ from typing import NamedTuple
 from torch2paddle.project.convert import convert_project
 
 TIME_LIMIT = 1200
+SIMULATOR = Path(__file__).parents[2] / "tests/support/accelerator/simulator.py"
 WITHOUT_TORCH = 'import sys\n\nsys.modules["torch"] = sys.modules["torchvision"] = None\n'
 # Some CPU builds of torch lack the operators that torchvision registers for when it is imported.
 TORCHVISION_HELPER = """
@@ -77,10 +78,13 @@ class Side:
     folder: Path
     has_torch: bool
     stand_ins: Mapping[str, str] = field(default_factory=dict)
+    device: str | None = None  # the make of the simulated accelerator
 
     def run(self, *arguments: object) -> str:
         """The standard output of `python ARGUMENTS` in the project's folder."""
         modules = {**self.stand_ins, "sitecustomize": TORCHVISION_HELPER if self.has_torch else WITHOUT_TORCH}
+        if self.device:
+            modules["sitecustomize"] += f"import runpy\nrunpy.run_path({str(SIMULATOR)!r})['start']({self.device!r})\n"
         command = [sys.executable, *map(str, arguments)]
         what = f"{' '.join(command[1:])} on {'torch' if self.has_torch else 'Paddle'}"
         with tempfile.TemporaryDirectory() as path:
@@ -112,7 +116,9 @@ class Project(NamedTuple):
     stand_ins: Mapping[str, str] = {}
 
 
-def prepare(source: Path, work: Path, project: Project | None = None) -> tuple[Side, Side, list[str]]:
+def prepare(
+    source: Path, work: Path, project: Project | None = None, device: str | None = None
+) -> tuple[Side, Side, list[str]]:
     """The torch side, the Paddle side, and the marks of the conversion."""
     original, converted = work / "torch", work / "paddle"
     shutil.copytree(source, original, ignore=shutil.ignore_patterns(".git"), copy_function=shutil.copyfile)
@@ -125,4 +131,4 @@ def prepare(source: Path, work: Path, project: Project | None = None) -> tuple[S
         f"{os.path.relpath(mark.path, original)}:{mark.line} {mark.code} {mark.api}" for mark in result.diagnostics
     ]
     stand_ins = project.stand_ins if project else {}
-    return Side(original, True, stand_ins), Side(converted, False, stand_ins), marks
+    return Side(original, True, stand_ins), Side(converted, False, stand_ins, device), marks

@@ -15,7 +15,7 @@ from .made_up import chain
 
 LETTERS, BLOCK, STEPS = string.ascii_lowercase[:20], 16, 150
 MODEL = ["--n_layer=2", "--n_head=2", "--n_embd=32", f"--block_size={BLOCK}", "--bias=True"]
-RUN = ["--device=cpu", "--compile=False", "--batch_size=8", "--gradient_accumulation_steps=2", "--eval_iters=20"]
+RUN = ["--compile=False", "--batch_size=8", "--gradient_accumulation_steps=2", "--eval_iters=20"]
 SCHEDULE = ["--learning_rate=5e-3", "--warmup_iters=10", f"--lr_decay_iters={2 * STEPS}"]
 PROBE = """\
 import numpy as np
@@ -46,8 +46,12 @@ def set_up(folder: Path) -> None:
     (folder / "probe.py").write_text(PROBE)
 
 
+def place(side: Side) -> list[str]:
+    return ["--device=cuda", "--dtype=float32"] if side.device else ["--device=cpu"]
+
+
 def train(side: Side, *options: str) -> str:
-    return side.run("train.py", *MODEL, *RUN, *SCHEDULE, *options)
+    return side.run("train.py", *place(side), *MODEL, *RUN, *SCHEDULE, *options)
 
 
 def run(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
@@ -68,8 +72,8 @@ def run(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
 
     for out in origins:
         writer = out.removeprefix("from_")
-        sample = ["--device=cpu", "--top_k=1", "--start=abc", "--num_samples=1", "--max_new_tokens=100"]
-        texts = [side.run("sample.py", f"--out_dir={out}", *sample).splitlines()[-2] for side in sides]
+        sample = ["--top_k=1", "--start=abc", "--num_samples=1", "--max_new_tokens=100"]
+        texts = [side.run("sample.py", f"--out_dir={out}", *place(side), *sample).splitlines()[-2] for side in sides]
         yield Check(f"sample.py: 100 letters, {writer}'s checkpoint", *(t[:11] for t in texts), texts[0] == texts[1])
         resume = ["--init_from=resume", f"--out_dir={out}", "--dataset=one_window", f"--max_iters={STEPS + 20}"]
         curves = [numbers_after(r"iter \d+: loss", train(side, *resume)) for side in sides]

@@ -48,7 +48,7 @@ def vae(*sides: Side) -> Iterator[Check]:
 
 def dcgan(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
     """A GAN's losses swing, so the runs are compared where they start from torch's checkpoints."""
-    small = ["--dataset=mnist", "--dataroot=../data", "--ngf=8", "--ndf=8", "--manualSeed=1", "--niter=1"]
+    small = ["--dataset=mnist", "--dataroot=../data", "--accel", "--ngf=8", "--ndf=8", "--manualSeed=1", "--niter=1"]
     for side in (on_torch, on_paddle):
         side.run("main.py", *small)
     for name in ("netG_epoch_0.pth", "netD_epoch_0.pth"):
