@@ -269,12 +269,13 @@ def was_default_place_chosen() -> bool:
     return manager is not None and default_place() is not manager.gen.gi_frame.f_locals.get("expected_place")
 
 
-def activate(place: Any) -> None:
-    """Make a card the driver's current one in this thread. Paddle does so when it next runs a kernel."""
+@contextlib.contextmanager
+def running_on(place: Any) -> Iterator[None]:
+    """Set the default place of the engine's side."""
     tracer = framework._dygraph_tracer()
     before, tracer._expected_place = tracer._expected_place, specific_place(place)
     try:
-        kernels.empty([0], paddle.float32, specific_place(place))
+        yield
     finally:
         tracer._expected_place = before
 

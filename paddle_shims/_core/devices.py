@@ -130,7 +130,7 @@ def card_index(place: Any) -> int | None:
 
 
 def is_on_card(tensor: Any) -> bool:
-    return isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
+    return _accelerator()[1] > 0 and isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
 
 
 def has_host_kernels(tensor: Any) -> bool:
@@ -177,7 +177,8 @@ def current_index() -> int:
 def select(index: int) -> None:
     """Make a card the current one. New tensors follow only if they were made on a card before."""
     place = card(index)
-    private.activate(place)
+    with private.running_on(place):  # Paddle tells the driver when it next runs a kernel
+        private.kernels.empty([0], paddle.float32, private.specific_place(place))
     if card_index(private.default_place()) is not None:
         private.set_default_place(place)
     _selection.index = index

@@ -265,6 +265,11 @@ def _assign_to_view(tensor: Tensor, key: Key, value: Any) -> None:
 def assign(tensor: Tensor, key: Key, value: Any) -> None:
     """`tensor[key] = value` for an eager tensor and a normalized key."""
     value = beside(_storable(value, tensor.dtype), tensor)
+    if is_on_card(tensor) and not is_tensor(value):  # Paddle would upload the number
+        value = cast(value, tensor.dtype)
+        if _is_whole_mask(tensor, key):
+            write(tensor, paddle.where(beside(key[0], tensor), value, tensor))
+            return
     if is_tensor(value) and is_tracked(tensor, value):
         value = value.clone()  # Paddle's backward raises if the value has changed since, or is a part of the tensor
     if is_view(key):

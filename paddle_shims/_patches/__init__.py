@@ -16,7 +16,7 @@ MODULES = {
         layer_settings maths nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds
         unneeded_gradients in_place origins static_triggers
     """,
-    Stage.ACCELERATOR: "accelerator npu_products",
+    Stage.ACCELERATOR: "card_kernels npu_products accelerator current_card",
     Stage.STATIC_GRAPH: "static_graphs to_static",
     Stage.BYTECODE: "bytecode",
     Stage.SPARSE: "sparse_arguments",

@@ -11,6 +11,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core import indexing
 from .._core.aliases import base_of, shows_same_memory
+from .._core.devices import is_on_card
 from .._core.indexing import BASIC, HIGHEST_RANK, Key
 from .._core.regions import Region
 from .._core.writing import change
@@ -48,7 +49,9 @@ def _setitem(self: Tensor, key: Any, value: Any) -> None:
     items = key if type(key) is tuple else (key,)
     if not BASIC.issuperset(map(type, items)):
         items = _as_paddle_reads(key)
-    elif type(value) in _NUMBERS and indexing.is_exact(value) and 0 < self.ndim <= HIGHEST_RANK:
+    elif (
+        type(value) in _NUMBERS and indexing.is_exact(value) and 0 < self.ndim <= HIGHEST_RANK and not is_on_card(self)
+    ):
         change(self, private.write_items, items, value)
         return
     elif _is_there_already(self, items, value):

@@ -12,6 +12,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core.devices import card, card_index
 from .._core.dtypes import COMPLEX, DType
+from .._core.moving import beside
 from ._optimizer import Group, Optimizer, ParamsT
 
 State = dict[str, Any]
@@ -52,7 +53,7 @@ class PerParameter(Optimizer):
                 for parameter in group["params"]:
                     gradient = private.stored_gradient(parameter)
                     if gradient is not None and private.has_memory(gradient):
-                        self._step_one(parameter, gradient, options)
+                        self._step_one(parameter, beside(gradient, parameter), options)
         return loss
 
     def _step_one(self, parameter: Tensor, gradient: Tensor, options: Group) -> None:

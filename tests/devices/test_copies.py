@@ -39,6 +39,15 @@ def forward():
     x = (scores @ x)[torch.arange(2, device=last)]
     return F.cross_entropy(model[2](x).transpose(1, 2), words, ignore_index=0)
 """,
+    "writes, numbers and statistics": """
+model = nn.Linear(4, 4).to(last)
+optimizer = torch.optim.RMSprop(model.parameters())
+x, rows = torch.randn(4, 4, device=last), torch.tensor([0, 1], device=last)
+def forward():
+    y = model(x).float()
+    y[0], y[rows], y[x > 0] = 0, 1.0, 2.0
+    return (torch.where(x > 0, y, 0.0) + y.var(0) + y.std() + y[:, rows].sum()).sum() / y.numel()
+""",
     "lstm": """
 model = nn.LSTM(3, 4, 2, dropout=0.1).to(last)
 optimizer = torch.optim.Adam(model.parameters())

@@ -152,6 +152,33 @@ HOLDS = {
         copies = copy.deepcopy(model), pickle.loads(pickle.dumps(model))
         all(other.weight.device == last for other in copies) and not copy.deepcopy(torch.ones(1)).is_cuda
     """,
+    "packed sequences keep their sizes on the host": """
+        rnn = nn.utils.rnn
+        packed = rnn.pack_padded_sequence(torch.randn(3, 2, 4, device=last), [2, 3], enforce_sorted=False)
+        y, lengths = rnn.pad_packed_sequence(nn.GRU(4, 4, bidirectional=True).to(last)(packed)[0])
+        y.device == packed.sorted_indices.device == last and not packed.batch_sizes.is_cuda and not lengths.is_cuda
+    """,
+    "a static graph runs where its input lies": """
+        import paddle
+        model, found = nn.Linear(2, 2).to(last), []
+        def forward(x):
+            return model(x) + 1
+        for full_graph in (True, False):
+            y = paddle.jit.to_static(forward, full_graph=full_graph)(torch.ones(3, 2, device=last))
+            y.sum().backward()
+            found += [y.device, model.bias.grad.device]
+        found == [last] * 4 and model.bias.grad.tolist() == [6, 6] and not torch.ones(1).is_cuda
+    """,
+    "checkpointing repeats a card's random draws": """
+        from torch.utils.checkpoint import checkpoint
+        found = []
+        for use_reentrant in (True, False):
+            x = torch.ones(64, device=last, requires_grad=True)
+            y = checkpoint(F.dropout, x, use_reentrant=use_reentrant)
+            y.sum().backward()
+            found.append(torch.equal(x.grad, y))
+        all(found)
+    """,
     "streams and events belong to the current card": """
         stream, event = torch.cuda.Stream(), torch.cuda.Event()
         stream.wait_stream(torch.cuda.current_stream())

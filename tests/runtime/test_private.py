@@ -61,7 +61,7 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "is_set = default_place() is place\nset_default_place(before)\nis_set",
     "was_default_place_chosen": "before, was = default_place(), was_default_place_chosen()\npaddle.set_device('cpu')\n"
     "is_now = was_default_place_chosen()\nset_default_place(before)\nis_now and not was",
-    "activate": "activate(x.place)\nframework._dygraph_tracer()._expected_place.is_cpu_place()",
+    "running_on": "with running_on(x.place):\n    log.append(x + 1)\nlog[0].place.is_cpu_place()",
     "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\n"
     "before is None and stored_gradient(leaf).sum() == 4",
     "after_accumulation": "after_accumulation(leaf, lambda: log.append(leaf.grad.tolist()))\ny.sum().backward()\n"

@@ -110,7 +110,7 @@ def padded_rows(
     columns = slice(None) if order is None else _numbers(order)
     table = paddle.concat([data, paddle.full([1, *data.shape[1:]], value, data.dtype)])
     padded = _rows(table, positions[:, columns]).reshape([*positions.shape, *data.shape[1:]])
-    return padded, paddle.to_tensor(is_step.sum(0)[columns], place=data.place)
+    return padded, paddle.to_tensor(is_step.sum(0)[columns], place=paddle.CPUPlace())
 
 
 def pack_padded_sequence(
