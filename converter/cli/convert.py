@@ -77,6 +77,7 @@ def _lines(result: ProjectResult, options: Namespace) -> Iterator[str]:
         yield from (f"converted {result.output / file.path}" for file in result.files if file.status == "converted")
     if options.log_level != "WARNING":
         yield from (f"created {result.output / path}: commit it with your code" for path in result._added)
+        yield from map(str, result.notes)
     yield from map(str, result.diagnostics)
     if options.show_all_api or options.show_unsupported_api:
         yield from terminal.api_lines(result, only_marked=not options.show_all_api)

@@ -18,7 +18,13 @@ from .manifests.requirement import marker_of, package_of
 Edit = tuple[int, Callable[[str], str]]  # where it applies, and what it makes of the text
 
 _CUDA_BUILD = re.compile(r"\+cu\d|/cu\d|cuda|-gpu")
-_FOR_GPU = "This was a CUDA build. For a GPU, install `paddlepaddle-gpu` from Paddle's own index in place of {}."
+_CPU_BUILD = re.compile(r"\+cpu\b|/whl/cpu\b|\bcpuonly\b|\bpytorch-cpu\b")
+_GPU_INSTALL = (
+    "For an NVIDIA GPU, install `paddlepaddle-gpu` in its place, from Paddle's index for your CUDA, such as"
+    " `pip install paddlepaddle-gpu -i https://www.paddlepaddle.org.cn/packages/stable/cu126/`."
+)
+_FOR_GPU = f"This was a CUDA build, and {{}} is not. {_GPU_INSTALL}"
+_ON_LINUX = f"On Linux torch is a CUDA build, and {{}} is not. {_GPU_INSTALL} Other makes have their own."
 _FOR_HASHES = "The hashes were torch's. Compile this file again, so that it has those of {}."
 _BY_HAND = "This still refers to torch. Remove it, or require {} instead."
 _LEFT_OVER = re.compile(
@@ -56,13 +62,15 @@ def convert_dependencies(
         is_changed = any(item.start < match.end() <= item.end for item in found)
         if not (is_comment or is_changed or _is_skipped(source, match.start())):
             problems[match.start()] = _BY_HAND
+    told = [(at, Code.T201, advice) for at, advice in sorted(problems.items())]
+    is_plain_paddle = re.match(r"paddlepaddle(?![\w-])", requirement) and "paddlepaddle-" not in text
+    if found and is_plain_paddle and _FOR_GPU not in problems.values() and not _CPU_BUILD.search(text):
+        told.append((min(item.start for item in found), Code.T301, _ON_LINUX))
     for _, edit in sorted(edits, key=lambda edit: -edit[0]):
         text = edit(text)
     return text, [
-        Diagnostic(
-            shown, source.line_of(at), at - source.line_start(at) + 1, Code.T201.name, advice.format(requirement)
-        )
-        for at, advice in sorted(problems.items())
+        Diagnostic(shown, source.line_of(at), at - source.line_start(at) + 1, code.name, advice.format(requirement))
+        for at, code, advice in told
     ]
 
 

@@ -175,4 +175,6 @@ class Documents:
 
 
 def _result(path: Path, change: Change | None, diagnostics: list[Diagnostic]) -> FileResult:
-    return FileResult(path, "converted" if change else "unchanged", tuple(sorted(diagnostics)), _change=change)
+    notes = tuple(found for found in diagnostics if found.code == Code.T301.name)
+    left = tuple(sorted(found for found in diagnostics if found not in notes))
+    return FileResult(path, "converted" if change else "unchanged", left, _change=change, notes=notes)

@@ -1,6 +1,7 @@
 """The stable codes of diagnostics. T0xx: a file was not converted. T1xx: a place in a file is marked.
 
-T2xx: something around the code is left to do. docs/diagnostics.md lists them all.
+T2xx: something around the code is left to do. T3xx: a note, with nothing left to do.
+docs/diagnostics.md lists them all.
 """
 
 from enum import Enum
@@ -31,3 +32,4 @@ class Code(Enum):
     T204 = "A configuration file names something of torch."
     T205 = "The shims may not get into the wheel of this package."
     T206 = "A notebook magic holds torch code, which stays as written."
+    T301 = "torch from a package index can use a GPU, and the Paddle that replaces it cannot."

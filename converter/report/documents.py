@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..version import __version__
-from .results import FATES, Diagnostic, ProjectResult
+from .results import FATES, Diagnostic, FileResult, ProjectResult
 from .tables import ApiRow, api_rows, file_counts, meaning_of
 
 FORMAT_VERSION = 1
@@ -31,21 +31,22 @@ def json_report(result: ProjectResult) -> str:
                 for file in result.files
             ],
             "apis": [*map(_api_entry, api_rows(result))],
-            "diagnostics": [
-                {
-                    "path": file.path.as_posix(),
-                    "line": diagnostic.line,
-                    "column": diagnostic.column,
-                    "cell": diagnostic.cell and {"number": diagnostic.cell[0], "line": diagnostic.cell[1]},
-                    "code": diagnostic.code,
-                    "api": diagnostic.api or None,
-                    "message": diagnostic.message,
-                }
-                for file in result.files
-                for diagnostic in file.diagnostics
-            ],
+            "diagnostics": [_place_entry(file, found) for file in result.files for found in file.diagnostics],
+            "notes": [_place_entry(file, note) for file in result.files for note in file.notes],
         }
     )
+
+
+def _place_entry(file: FileResult, diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "path": file.path.as_posix(),
+        "line": diagnostic.line,
+        "column": diagnostic.column,
+        "cell": diagnostic.cell and {"number": diagnostic.cell[0], "line": diagnostic.cell[1]},
+        "code": diagnostic.code,
+        "api": diagnostic.api or None,
+        "message": diagnostic.message,
+    }
 
 
 def _api_entry(row: ApiRow) -> dict[str, Any]:

@@ -34,6 +34,7 @@ def html_report(result: ProjectResult) -> str:
             f"<title>torch2paddle report</title>\n<style>\n{STYLE.read_text(encoding='utf-8')}</style>\n<main>",
             *_totals(result),
             *_tasks(result, anchors),
+            *_notes(result),
             *_changes(changed, diffs),
             *_apis(result),
             f"<footer>torch2paddle {__version__}</footer>\n</main>\n</html>\n",
@@ -71,6 +72,13 @@ def _tasks(result: ProjectResult, anchors: dict[Diagnostic, str]) -> Iterator[st
         yield f"<td><b>{escape(task.subject)}</b><br>{_prose(advice)}</td>"
         yield f'<td class="places">{_places(task, names, anchors)}</td></tr>'
     yield "</table>"
+
+
+def _notes(result: ProjectResult) -> Iterator[str]:
+    if result.notes:
+        yield "<h2>Notes</h2>"
+    for file in result.files:
+        yield from (f"<p>{escape(file.path.as_posix())}:{n.line}: {_prose(n.message)}</p>" for n in file.notes)
 
 
 def _places(task: Task, names: dict[str, str], anchors: dict[Diagnostic, str]) -> str:

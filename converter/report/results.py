@@ -81,6 +81,7 @@ class FileResult:
     uses: tuple[Use, ...] = ()
     _change: Change | None = field(default=None, repr=False)
     _needs: ShimNeeds | None = field(default=None, repr=False)
+    notes: tuple[Diagnostic, ...] = ()  # worth knowing, but nothing that is left to do
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,10 @@ class ProjectResult:
     @property
     def diagnostics(self) -> list[Diagnostic]:
         return [diagnostic for file in self.files for diagnostic in file.diagnostics]
+
+    @property
+    def notes(self) -> list[Diagnostic]:
+        return [note for file in self.files for note in file.notes]
 
     @property
     def counts(self) -> dict[Fate, int]:
