@@ -11,7 +11,8 @@ import functools
 import importlib
 import operator
 import pathlib
-from collections.abc import Callable, Iterator
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -325,6 +326,29 @@ def default_store() -> Any:
 
 def set_default_store(store: Any) -> None:
     paddle.distributed.collective._default_store = store
+
+
+def plugin_has_collectives(store: Any, kind: str, sample: Tensor) -> bool:
+    """`store` serves this process alone, and `sample` lies on a card of the plug-in."""
+    alone = core.ProcessGroupCustom.create(store, kind, 0, 1, 1 << 30)  # an id that no other group gets
+    try:
+        alone.all_reduce(sample, core.ReduceOp.SUM, True).wait()
+    except NotImplementedError:
+        return False
+    return True
+
+
+def start_pod(ranks: Iterable[tuple[list[str], dict[str, str]]], folder: str) -> list[subprocess.Popen[bytes]]:
+    """Paddle's launcher starts each command with its environment, in a session of its own and on our own output."""
+    pod = importlib.import_module("paddle.distributed.launch.job.pod").Pod()
+    for command, environment in ranks:
+        container = importlib.import_module("paddle.distributed.launch.job.container").Container(
+            command, env={**environment, "PADDLE_LOG_DIR": folder}
+        )
+        container.errfile = folder  # which it cannot open, so it takes our standard error
+        pod.add_container(container)
+    pod.deploy()
+    return [container._proc._proc for container in pod.containers]
 
 
 # Static graphs

@@ -27,7 +27,7 @@ _LAUNCHER_VARIABLES = {
     "WORLD_SIZE": "PADDLE_GLOBAL_SIZE",
     "LOCAL_WORLD_SIZE": "PADDLE_LOCAL_SIZE",
 }
-_LAUNCHED = "PADDLE_SHIMS_LAUNCHED"  # a child process keeps what its parent has set since
+LAUNCHED = "PADDLE_SHIMS_LAUNCHED"  # a child process keeps what its parent has set since
 
 
 def start() -> None:
@@ -99,11 +99,11 @@ def _restore_signals(paddle: ModuleType) -> None:
 def _export_launcher_variables() -> None:
     """Under `paddle.distributed.launch`, the variables that scripts written for torchrun read."""
     environment = os.environ
-    if _LAUNCHED in environment or not all(
+    if LAUNCHED in environment or not all(
         name in environment for name in ("PADDLE_MASTER", *_LAUNCHER_VARIABLES.values())
     ):
         return
     environment.update({name: environment[source] for name, source in _LAUNCHER_VARIABLES.items()})
     environment["GROUP_RANK"] = str(int(environment["RANK"]) // int(environment["LOCAL_WORLD_SIZE"]))
     environment["MASTER_ADDR"], _, environment["MASTER_PORT"] = environment["PADDLE_MASTER"].rpartition(":")
-    environment[_LAUNCHED] = "1"
+    environment[LAUNCHED] = "1"

@@ -20,12 +20,14 @@ _SCRIPT_NAMES = re.compile(r"dockerfile|containerfile|^(gnu)?makefile$|^justfile
 _CONFIG_SUFFIXES = frozenset({".yaml", ".yml", ".json", ".jsonnet", ".toml", ".cfg", ".ini", ".gin"})
 _LOCK_FILES = frozenset({"poetry.lock", "uv.lock", "pdm.lock", "pylock.toml", "Pipfile.lock"})
 _LOCKED = re.compile(r'^name = "torch"|"torch": \{', re.MULTILINE)
-_LAUNCH = (
-    "Start it with `python -m paddle.distributed.launch`, which takes --nproc_per_node and --nnodes,"
-    " and --master HOST:PORT for the rendezvous options."
-)
+_LAUNCH = "Write `python -m paddle_shims.distributed.{}` in its place, with the same options{}."
 _COMMANDS = (
-    (re.compile(r"(?<![\w.-])torchrun(?![\w./-])|\btorch\.distributed\.(?:launch|run)\b"), Code.T202, _LAUNCH),
+    (
+        re.compile(r"(?<![\w.-])torchrun(?![\w./-])|\btorch\.distributed\.run\b"),
+        Code.T202,
+        _LAUNCH.format("run", "; or `torch2paddle run`"),
+    ),
+    (re.compile(r"\btorch\.distributed\.launch\b"), Code.T202, _LAUNCH.format("launch", "")),
     (
         re.compile(r"(?:^\s*FROM\s+(?:--\S+\s+)*|\bimage:\s*|\bdocker\s+(?:run|pull)\s.*?)(\S*pytorch[/:]\S+)", re.I),
         Code.T203,

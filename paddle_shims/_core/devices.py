@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import operator
+import os
 import re
 import threading
 from typing import Any
@@ -47,6 +48,15 @@ def accelerator_kind() -> str | None:
 
 def gpu_count() -> int:
     return _accelerator()[1]
+
+
+def _only_card() -> int:
+    """Paddle's own launcher confines each process to one card. Without it, work starts on card 0."""
+    selected = os.environ.get(f"FLAGS_selected_{accelerator_kind()}s", "")
+    return int(selected) if selected.isdecimal() else 0
+
+
+_FIRST_CARD = _only_card()
 
 
 def vendor_count() -> int:
@@ -171,7 +181,7 @@ def current_index() -> int:
     """The card that "cuda" means in this thread."""
     if _selection.index is not None:
         return _selection.index
-    return card_index(private.default_place()) or 0
+    return _FIRST_CARD if (index := card_index(private.default_place())) is None else index
 
 
 def select(index: int) -> None:

@@ -6,7 +6,7 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
 import paddle
 from paddle import Tensor
@@ -23,6 +23,7 @@ class _Pass(threading.local):
 
     builds_graph = False
     spent: list[_Hooks] | None = None  # the hooks that have run, if the pass frees its graph
+    endings: list[Callable[[bool], None]] | None = None  # of the outermost pass
 
 
 _pass = _Pass()
@@ -33,14 +34,36 @@ def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
     """Afterwards hooks are dropped with their graph: the collector cannot see one that refers to its own tensor."""
     earlier = _pass.builds_graph, _pass.spent
     _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
+    is_outermost, has_succeeded = _pass.endings is None, False
+    if is_outermost:
+        _pass.endings = []
     try:
         # On a plug-in's device, Paddle would record the additions by which it accumulates gradients.
         with paddle.set_grad_enabled(builds_graph and paddle.is_grad_enabled()):
             yield
+        has_succeeded = True
     finally:
         for hooks in _pass.spent or ():
             hooks.table.clear()
         _pass.builds_graph, _pass.spent = earlier
+        if is_outermost:
+            endings, _pass.endings = _pass.endings, None
+            if endings:
+                with ExitStack() as stack:  # each runs, also if one raises
+                    for ending in reversed(endings):
+                        stack.callback(ending, has_succeeded)
+
+
+def after_outermost_pass(ending: Callable[[bool], None]) -> None:
+    """`ending` learns whether the pass succeeded. Paddle's own hook runs as soon as a pass within a pass ends."""
+    if _pass.endings is None:
+        private.after_backward(lambda: ending(True))
+    elif ending not in _pass.endings:
+        _pass.endings.append(ending)
+
+
+def pass_builds_graph() -> bool:
+    return _pass.builds_graph
 
 
 class _Hooks:

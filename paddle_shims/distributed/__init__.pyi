@@ -1,7 +1,9 @@
 # Written by tools/write_shim_stubs.py.
 from typing import Any as _Any
 
+from . import launch as launch
 from . import nn as nn
+from . import run as run
 from ._channel import ReduceOp as ReduceOp
 from ._collectives import all_gather as all_gather
 from ._collectives import all_gather_into_tensor as all_gather_into_tensor

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from datetime import timedelta
@@ -11,7 +10,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from ._channel import ReduceOp, flat_copy, store
+from ._buffers import flat_copy, joined_flat, pieces, size_of, store
+from ._channel import ReduceOp
 from ._groups import ProcessGroup, joined
 from ._work import Work
 
@@ -45,29 +45,6 @@ def one_each(members: ProcessGroup, items: Sequence[Any] | None, name: str) -> S
     return items
 
 
-def _size(tensor: Tensor) -> int:
-    return math.prod(tensor.shape)
-
-
-def joined_flat(tensors: Sequence[Tensor]) -> Tensor:
-    return paddle.concat([flat_copy(tensor) for tensor in tensors])
-
-
-def pieces(flat: Tensor, sizes: Sequence[int]) -> list[Tensor]:
-    return [flat[start:stop] for start, stop in itertools.pairwise([0, *itertools.accumulate(sizes)])]
-
-
-def gathered_unevenly(members: ProcessGroup, tensor: Tensor, sizes: Sequence[int]) -> list[Tensor]:
-    """The tensor of each member, flat, given the number of elements of each."""
-    if _size(tensor) != sizes[members.rank()]:
-        raise RuntimeError(
-            f"this process gives {_size(tensor)} elements, but expects {sizes[members.rank()]} of itself"
-        )
-    padding = max(sizes) - _size(tensor)
-    padded = joined_flat([tensor, tensor.new_zeros([padding])]) if padding else tensor
-    return [part[:size] for part, size in zip(members.channel.gathered(padded), sizes, strict=True)]
-
-
 def all_reduce(tensor: Tensor, op: ReduceOp = ReduceOp.SUM, group: Any = None, async_op: bool = False) -> Work | None:
     return all_reduce_coalesced([tensor], op, group, async_op)
 
@@ -90,8 +67,9 @@ def reduce(
 ) -> Work | None:
     if not (members := joined(group)):
         return None
-    count = int(members.member(dst, group_dst) == members.rank())
-    return _finish([tensor] * count, [members.channel.reduced(tensor, op)] * count, async_op)
+    receiver = members.member(dst, group_dst)
+    count = int(receiver == members.rank())
+    return _finish([tensor] * count, [members.channel.reduced(tensor, op, receiver)] * count, async_op)
 
 
 def broadcast(
@@ -105,8 +83,10 @@ def broadcast(
 def all_gather(tensor_list: Sequence[Tensor], tensor: Tensor, group: Any = None, async_op: bool = False) -> Work | None:
     if not (members := joined(group)):
         return None
-    sizes = [_size(target) for target in one_each(members, tensor_list, "tensor_list")]
-    return _finish(tensor_list, gathered_unevenly(members, tensor, sizes), async_op)
+    sizes = [size_of(target) for target in one_each(members, tensor_list, "tensor_list")]
+    if (own := size_of(tensor)) != sizes[members.rank()]:
+        raise RuntimeError(f"this process gives {own} elements, but expects {sizes[members.rank()]} of itself")
+    return _finish(tensor_list, members.channel.gathered_unevenly(tensor, sizes), async_op)
 
 
 def all_gather_into_tensor(
@@ -127,9 +107,9 @@ def gather(
 ) -> Work | None:
     if not (members := joined(group)):
         return None
-    is_receiver = members.member(dst, group_dst, default=0) == members.rank()
-    targets = one_each(members, gather_list, "gather_list") if is_receiver else []
-    return _finish(targets, members.channel.gathered(tensor)[: len(targets)], async_op)
+    receiver = members.member(dst, group_dst, default=0)
+    targets = one_each(members, gather_list, "gather_list") if receiver == members.rank() else []
+    return _finish(targets, members.channel.gathered_at(receiver, tensor, members.rank()), async_op)
 
 
 def scatter(
@@ -143,11 +123,10 @@ def scatter(
     if not (members := joined(group)):
         return None
     source = members.member(src, group_src, default=0)
-    parts = one_each(members, scatter_list, "scatter_list") if source == members.rank() else [tensor] * members.size()
-    if any(_size(part) != _size(tensor) or part.dtype != tensor.dtype for part in parts):
+    parts = one_each(members, scatter_list, "scatter_list") if source == members.rank() else None
+    if any(size_of(part) != size_of(tensor) or part.dtype != tensor.dtype for part in parts or ()):
         raise ValueError("every tensor of `scatter_list` must have the size and dtype of the receiving one")
-    everything = members.channel.broadcast(joined_flat(parts), source)
-    return _finish([tensor], [pieces(everything, [_size(tensor)] * members.size())[members.rank()]], async_op)
+    return _finish([tensor], [members.channel.scattered(parts, tensor, source)], async_op)
 
 
 def reduce_scatter(
@@ -155,8 +134,8 @@ def reduce_scatter(
 ) -> Work | None:
     if not (members := joined(group)):
         return None
-    total = members.channel.reduced(joined_flat(one_each(members, input_list, "input_list")), op)
-    return _finish([output], [pieces(total, list(map(_size, input_list)))[members.rank()]], async_op)
+    parts = one_each(members, input_list, "input_list")
+    return _finish([output], [members.channel.own_part_reduced(parts, op, members.rank())], async_op)
 
 
 def reduce_scatter_tensor(
@@ -164,16 +143,9 @@ def reduce_scatter_tensor(
 ) -> Work | None:
     if not (members := joined(group)):
         return None
-    if _size(input) != _size(output) * members.size():
+    if size_of(input) != size_of(output) * members.size():
         raise RuntimeError(f"the input must have {members.size()} times the elements of the output")
-    return reduce_scatter(output, pieces(flat_copy(input), [_size(output)] * members.size()), op, group, async_op)
-
-
-def _exchanged(members: ProcessGroup, parts: Sequence[Tensor]) -> list[Tensor]:
-    """What each member has for this one."""
-    tables = [row.tolist() for row in members.channel.gathered(paddle.to_tensor(list(map(_size, parts))))]
-    wholes = gathered_unevenly(members, joined_flat(parts), list(map(sum, tables)))
-    return [pieces(whole, sizes)[members.rank()] for whole, sizes in zip(wholes, tables, strict=True)]
+    return reduce_scatter(output, pieces(flat_copy(input), [size_of(output)] * members.size()), op, group, async_op)
 
 
 def all_to_all(
@@ -181,8 +153,9 @@ def all_to_all(
 ) -> Work | None:
     if not (members := joined(group)):
         return None
-    received = _exchanged(members, one_each(members, input_tensor_list, "input_tensor_list"))
-    return _finish(one_each(members, output_tensor_list, "output_tensor_list"), received, async_op)
+    parts = one_each(members, input_tensor_list, "input_tensor_list")
+    targets = one_each(members, output_tensor_list, "output_tensor_list")
+    return _finish(targets, members.channel.exchanged(parts, list(map(size_of, targets)), members.rank()), async_op)
 
 
 def _split_sizes(members: ProcessGroup, tensor: Tensor, rows: Sequence[int] | None, name: str) -> list[int]:
@@ -204,21 +177,22 @@ def all_to_all_single(
         return None
     expected = _split_sizes(members, output, output_split_sizes, "output_split_sizes")
     sizes = _split_sizes(members, input, input_split_sizes, "input_split_sizes")
-    received = _exchanged(members, pieces(flat_copy(input), sizes))
-    if list(map(_size, received)) != expected:
-        raise RuntimeError(f"the processes sent {list(map(_size, received))} elements, not the expected {expected}")
+    received = members.channel.exchanged(pieces(flat_copy(input), sizes), expected, members.rank())
+    if list(map(size_of, received)) != expected:
+        raise RuntimeError(f"the processes sent {list(map(size_of, received))} elements, not the expected {expected}")
     return _finish([output], [joined_flat(received)], async_op)
 
 
 def barrier(
     group: Any = None, async_op: bool = False, device_ids: Any = None, timeout: timedelta | None = None
 ) -> Work | None:
-    """`device_ids` tells torch which GPU to use. Here it is the current one."""
+    """`device_ids` tells torch which GPU to use. Here a process has only one."""
     if not (members := joined(group)):
         return None
     if timeout is not None:
         members.channel.meet(timeout)
-    members.channel.reduced(paddle.zeros([1]), ReduceOp.SUM).item()  # reading waits for a GPU
+    signal = paddle.zeros([1], "float32", device=members.channel.place())
+    members.channel.reduced(signal, ReduceOp.SUM).item()  # reading waits for a card
     return _finish([], [], async_op)
 
 

@@ -12,9 +12,10 @@ import paddle
 
 from .. import _private as private
 from .._core.adapting import FunctionT, require_default
-from .._core.devices import gpu_count
+from .._core.devices import accelerator_kind, gpu_count, gpu_index, names_accelerator, select
 from ._channel import Channel
-from ._rendezvous import Job, Meeting, default_pg_timeout
+from ._libraries import ACCELERATOR_BACKENDS, GLOO, backend_names, library_for
+from ._rendezvous import Job, Meeting, default_pg_timeout, own_card
 
 __all__ = [
     "Backend",
@@ -56,8 +57,10 @@ class Backend(str):
 
 
 class ProcessGroup:
-    def __init__(self, channel: Channel, own_rank: int, backend: str) -> None:
-        self.channel, self.ranks, self.backend = channel, channel.ranks, backend
+    def __init__(self, channel: Channel, own_rank: int, asked_for: str | None) -> None:
+        self.channel, self.ranks, self.asked_for = channel, channel.ranks, asked_for
+        self.backend = asked_for.lower() if asked_for else GLOO if channel.backend == GLOO else Backend.NCCL
+        self.serves_host = GLOO in backend_names(asked_for)  # torch then has tags, and messages from anyone
         self._rank = self.ranks.index(own_rank)
         self.messages: Counter[tuple[int, int, int]] = Counter()  # by sender, receiver and tag
 
@@ -123,7 +126,7 @@ def is_gloo_available() -> bool:
 
 
 def is_nccl_available() -> bool:
-    return private.has_process_group("NCCL")
+    return private.has_process_group("NCCL") or accelerator_kind() is not None
 
 
 def is_mpi_available() -> bool:
@@ -131,12 +134,16 @@ def is_mpi_available() -> bool:
 
 
 def is_backend_available(backend: str) -> bool:
-    return {"gloo": is_gloo_available(), "nccl": is_nccl_available()}.get(backend.lower(), False)
+    return (
+        is_nccl_available()
+        if backend.lower() in ACCELERATOR_BACKENDS
+        else backend.lower() == GLOO and is_gloo_available()
+    )
 
 
 def get_default_backend_for_device(device: Any) -> str:
     kind = str(device).partition(":")[0]
-    if kind not in ("cpu", "cuda", "gpu"):
+    if kind != "cpu" and not names_accelerator(kind):
         raise ValueError(f"there is no default backend for the device {device}")
     return Backend.GLOO if kind == "cpu" else Backend.NCCL
 
@@ -150,21 +157,9 @@ def is_torchelastic_launched() -> bool:
 
 
 def record(fn: FunctionT, error_handler: None = None) -> FunctionT:
-    """torch's saves a traceback for torchrun to show. Paddle's launcher shows the failed process's log."""
+    """torch's saves a traceback for torchrun to show. Here a failed process prints its own."""
     require_default("record", "error_handler", error_handler)
     return fn
-
-
-def _transport(backend: str | None) -> str:
-    """One backend carries all tensors of a group, also where torch takes one for each device."""
-    names = {part.rpartition(":")[2] for part in (backend or "gloo,nccl").lower().split(",")}
-    if "nccl" in names and is_nccl_available() and gpu_count():
-        return "nccl"
-    if "gloo" not in names or not is_gloo_available():
-        raise RuntimeError(
-            f"the backend {backend!r} is not available: Paddle has 'gloo', and 'nccl' where there is a GPU"
-        )
-    return "gloo"
 
 
 def _checked(timeout: timedelta | None) -> timedelta:
@@ -189,19 +184,24 @@ def init_process_group(
     require_default("init_process_group", "pg_options", pg_options)
     if is_initialized():
         raise ValueError("trying to initialize the default process group twice")
-    transport, timeout = _transport(backend), _checked(timeout)
+    transport, timeout = library_for(backend, None), _checked(timeout)
     meeting = Meeting.at(init_method, rank, world_size)
+    card = None if device_id is None or not gpu_count() else gpu_index(device_id)
+    if card is not None:
+        select(card)
+    if meeting.size > 1:
+        transport = library_for(backend, own_card(meeting.rank, card))
     ranks = list(range(meeting.size))
     if meeting.size == 1:
         channel = Channel(None, None, ranks, transport, timeout)
     elif _connection is None:
-        job = Job(meeting, transport, timeout, device_id)
+        job = Job(meeting, transport, timeout, card)
         channel = _connection = Channel(job, paddle.distributed.get_group(0), ranks, transport, timeout)
     elif _connection.job and (_connection.job.rank, _connection.ranks) == (meeting.rank, ranks):
         channel = Channel(_connection.job, paddle.distributed.new_group(ranks, transport), ranks, transport, timeout)
     else:
         raise RuntimeError("Paddle connects a process only once, so it cannot take another rank or world size")
-    GroupMember.WORLD = ProcessGroup(channel, meeting.rank, backend.lower() if backend else transport)
+    GroupMember.WORLD = ProcessGroup(channel, meeting.rank, backend)
 
 
 def destroy_process_group(group: Any = None) -> None:
@@ -227,13 +227,13 @@ def new_group(
     members = world.ranks if ranks is None else sorted(map(int, ranks))
     if len(set(members)) != len(members) or not set(members) <= set(world.ranks):
         raise ValueError(f"the ranks of a group must differ and lie between 0 and {world.size() - 1}, not be {members}")
-    transport = _transport(backend or world.backend)
-    job = world.channel.job
+    job, backend = world.channel.job, backend or world.asked_for
+    transport = library_for(backend, own_card(job.rank, job.card) if job else None)
     connected = job.connect_group(members, transport) if job and len(members) > 1 else None
     if world.rank() not in members:
         return GroupMember.NON_GROUP_MEMBER
     channel = Channel(job, connected, members, transport, _checked(timeout))
-    return ProcessGroup(channel, world.rank(), backend.lower() if backend else world.backend)
+    return ProcessGroup(channel, world.rank(), backend)
 
 
 def new_subgroups_by_enumeration(

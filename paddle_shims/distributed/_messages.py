@@ -1,6 +1,7 @@
 """Messages from one process to another.
 
-They go through the job's store, because Paddle's gloo has no tags, and no send that returns before it is received.
+An accelerator's library carries them where torch would use it. The others go through the job's store, because
+Paddle's gloo has no tags, and no send that returns before it is received.
 """
 
 from __future__ import annotations
@@ -13,12 +14,13 @@ from multiprocessing.util import Finalize
 from typing import Any, NamedTuple
 
 import numpy as np
-import paddle
 from paddle import Tensor
 
-from ._channel import flat_copy, store
+from .._core.devices import is_on_card
+from . import _transfers as transfers
+from ._buffers import flat_copy, on_host, size_of, store
 from ._groups import ProcessGroup, joined, own_group
-from ._objects import fill
+from ._objects import fill, packed, unpacked
 from ._rendezvous import DistError, Job
 from ._work import Work
 
@@ -117,10 +119,10 @@ def _bytes_of(tensor: Tensor) -> bytes:
 
 def _deliver_into(tensor: Tensor) -> Callable[[bytes], None]:
     def deliver(data: bytes) -> None:
-        if len(data) != (room := int(tensor.numel()) * tensor.element_size()):
+        if len(data) != (room := size_of(tensor) * tensor.element_size()):
             raise RuntimeError(f"a message of {len(data)} bytes does not fit a tensor of {room} bytes")
         if data:
-            store(tensor, paddle.to_tensor(np.frombuffer(data, np.uint8)).view(tensor.dtype))
+            store(tensor, on_host(np.frombuffer(data, np.uint8)).view(tensor.dtype))
 
     return deliver
 
@@ -138,11 +140,17 @@ def _global_sender(message: _Receiving | None) -> int:
     return -1 if message is None else message.members.ranks[message.source_rank()]
 
 
+def _uses_library(members: ProcessGroup, tensor: Tensor | None = None) -> bool:
+    return members.channel.has("messages") and (is_on_card(tensor) or not members.serves_host)
+
+
 def isend(
     tensor: Tensor, dst: int | None = None, group: Any = None, tag: int = 0, group_dst: int | None = None
 ) -> Work | None:
     if not (members := joined(group)):
         return None
+    if _uses_library(members, tensor):
+        return transfers.begin(members, [transfers.Message(tensor, members.member(dst, group_dst), is_sent=True)])[0]
     _send(members, members.member(dst, group_dst), tag, _bytes_of(tensor), blocks=False)
     return Work([tensor])
 
@@ -150,15 +158,29 @@ def isend(
 def irecv(
     tensor: Tensor, src: int | None = None, group: Any = None, tag: int = 0, group_src: int | None = None
 ) -> Work | None:
+    if (members := joined(group)) and _uses_library(members, tensor):
+        return transfers.begin(members, [transfers.Message(tensor, _sender(members, src, group_src), is_sent=False)])[0]
     return _receiving(_deliver_into(tensor), src, group, tag, group_src)
 
 
+def _sender(members: ProcessGroup, src: int | None, group_src: int | None) -> int:
+    if src is None and group_src is None:
+        raise RuntimeError(f"the backend {members.backend!r} cannot receive from any rank: name the sender")
+    return members.member(src, group_src)
+
+
 def send(tensor: Tensor, dst: int | None = None, group: Any = None, tag: int = 0, group_dst: int | None = None) -> None:
-    if members := joined(group):
+    if (members := joined(group)) and _uses_library(members, tensor):
+        transfers.complete(members, transfers.Message(tensor, members.member(dst, group_dst), is_sent=True))
+    elif members:
         _send(members, members.member(dst, group_dst), tag, _bytes_of(tensor), blocks=True)
 
 
 def recv(tensor: Tensor, src: int | None = None, group: Any = None, tag: int = 0, group_src: int | None = None) -> int:
+    if (members := joined(group)) and _uses_library(members, tensor):
+        sender = _sender(members, src, group_src)
+        transfers.complete(members, transfers.Message(tensor, sender, is_sent=False))
+        return members.ranks[sender]
     return _global_sender(_receiving(_deliver_into(tensor), src, group, tag, group_src))
 
 
@@ -170,7 +192,11 @@ def send_object_list(
     group_dst: int | None = None,
     use_batch: bool = False,
 ) -> None:
-    if members := joined(group):
+    if (members := joined(group)) and _uses_library(members):
+        data = packed(list(object_list))
+        for part in (on_host([size_of(data)]), data):
+            send(part, dst, group, group_dst=group_dst)
+    elif members:
         _send(members, members.member(dst, group_dst), 0, pickle.dumps(list(object_list)), blocks=True)
 
 
@@ -182,6 +208,11 @@ def recv_object_list(
     group_src: int | None = None,
     use_batch: bool = False,
 ) -> int:
+    if (members := joined(group)) and _uses_library(members):
+        recv(size := on_host([0]), src, group, group_src=group_src)
+        sender = recv(data := on_host(np.empty(size.item(), np.uint8)), src, group, group_src=group_src)
+        fill(object_list, unpacked(data))
+        return sender
     return _global_sender(_receiving(lambda data: fill(object_list, pickle.loads(data)), src, group, 0, group_src))
 
 
@@ -203,4 +234,9 @@ class P2POp:
 
 
 def batch_isend_irecv(p2p_op_list: Sequence[P2POp]) -> list[Work | None]:
+    if p2p_op_list and all(_uses_library(item.group, item.tensor) for item in p2p_op_list):
+        if any(item.group is not p2p_op_list[0].group for item in p2p_op_list):
+            raise ValueError("the messages of a batch must belong to one group")
+        messages = [transfers.Message(item.tensor, item.group_peer, item.op is isend) for item in p2p_op_list]
+        return [*transfers.begin(p2p_op_list[0].group, messages)]
     return [item.op(item.tensor, item.peer, item.group, item.tag) for item in p2p_op_list]

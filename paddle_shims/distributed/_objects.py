@@ -7,39 +7,39 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import paddle
 from paddle import Tensor
 
-from ._collectives import gathered_unevenly, one_each
+from ._buffers import on_host
+from ._collectives import one_each
 from ._groups import ProcessGroup, joined
 
 __all__ = ["all_gather_object", "broadcast_object_list", "gather_object", "scatter_object_list"]
 
 
-def _packed(value: Any) -> Tensor:
-    return paddle.to_tensor(np.frombuffer(pickle.dumps(value), np.uint8))
+def packed(value: Any) -> Tensor:
+    return on_host(np.frombuffer(pickle.dumps(value), np.uint8))
 
 
-def _unpacked(data: Tensor) -> Any:
+def unpacked(data: Tensor) -> Any:
     return pickle.loads(data.numpy().tobytes())
 
 
 def _gathered(members: ProcessGroup, value: Any) -> list[Tensor]:
-    data = _packed(value)
-    sizes = [int(size.item()) for size in members.channel.gathered(paddle.to_tensor([data.shape[0]]))]
-    return gathered_unevenly(members, data, sizes)
+    data = packed(value)
+    sizes = [int(size.item()) for size in members.channel.gathered(on_host([data.shape[0]]))]
+    return members.channel.gathered_unevenly(data, sizes)
 
 
 def gathered_objects(members: ProcessGroup, value: Any) -> list[Any]:
-    return [_unpacked(data) for data in _gathered(members, value)]
+    return [unpacked(data) for data in _gathered(members, value)]
 
 
 def _broadcast(members: ProcessGroup, value: Any, source: int) -> Any:
     is_source = source == members.rank()
-    data = _packed(value if is_source else None)
-    size = members.channel.broadcast(paddle.to_tensor([data.shape[0]]), source).item()
-    received = members.channel.broadcast(data if is_source else paddle.empty([size], "uint8"), source)
-    return value if is_source else _unpacked(received)
+    data = packed(value if is_source else None)
+    size = members.channel.broadcast(on_host([data.shape[0]]), source).item()
+    received = members.channel.broadcast(data if is_source else on_host(np.empty(size, np.uint8)), source)
+    return value if is_source else unpacked(received)
 
 
 def fill(target: list[Any], values: Sequence[Any]) -> None:
@@ -64,7 +64,7 @@ def gather_object(
         is_receiver = members.member(dst, group_dst, default=0) == members.rank()
         gathered = _gathered(members, obj)
         if is_receiver:
-            fill([] if object_gather_list is None else object_gather_list, list(map(_unpacked, gathered)))
+            fill([] if object_gather_list is None else object_gather_list, list(map(unpacked, gathered)))
 
 
 def broadcast_object_list(

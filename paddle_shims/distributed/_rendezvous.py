@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import socket
-import stat
-import sys
 import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 from urllib.request import url2pathname
 
 import paddle
+from paddle import Tensor
 
 from .. import _private as private
-from .._core.devices import current_index, gpu_count, gpu_index
+from .._core.devices import card, card_index, current_index, gpu_count
+from ._libraries import card_variables
+from ._network import LOOPBACK, can_listen, free_port, interface_towards, is_listening, send_without_delay
 
 __all__ = ["DistBackendError", "DistError", "DistNetworkError", "DistStoreError", "default_pg_timeout"]
 
 default_pg_timeout = timedelta(minutes=30)
-_LOOPBACK = "127.0.0.1"
+_LAUNCHER = "python -m paddle_shims.distributed.run"
 
 
 class DistError(RuntimeError):
@@ -85,8 +87,7 @@ class Meeting(NamedTuple):
 def _variable(name: str) -> str:
     if not os.environ.get(name):
         raise ValueError(
-            f"init_process_group needs the environment variable {name}: "
-            "set it, or start the script with `python -m paddle.distributed.launch`"
+            f"init_process_group needs the environment variable {name}: set it, or start the script with `{_LAUNCHER}`"
         )
     return os.environ[name]
 
@@ -94,14 +95,19 @@ def _variable(name: str) -> str:
 class Job:
     """This process among the others. Paddle connects a process once, for all its life."""
 
-    def __init__(self, meeting: Meeting, backend: str, timeout: timedelta, device: Any) -> None:
-        self.rank, self.size = meeting.rank, meeting.size
+    def __init__(self, meeting: Meeting, backend: str, timeout: timedelta, chosen: int | None) -> None:
+        self.rank, self.size, self.card = meeting.rank, meeting.size, chosen
         url = urlsplit(meeting.address)
-        file = Path(url2pathname(url.netloc + url.path)) if url.scheme == "file" else None
+        file = _meeting_file(url)
         host, port = _exchange_address(file, self.rank, timeout) if file else (url.hostname or "", url.port or 0)
-        host = _LOOPBACK if host == "localhost" else host
-        if host.startswith("127."):  # else gloo takes the interface of the host's name
-            os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
+        host = LOOPBACK if host == "localhost" else host
+        if self.rank:  # Paddle would try again only every three seconds, and for longer than the timeout
+            wait_until(lambda: is_listening(host, port), timeout, f"rank 0 to listen at {host}:{port}")
+        elif not can_listen(port):  # Paddle would abort
+            raise DistNetworkError(f"rank 0 cannot listen on the port {port}, which is in use: choose another")
+        if interface := interface_towards(host, port):  # else gloo takes that of the machine's name
+            os.environ.setdefault("GLOO_SOCKET_IFNAME", interface)
+        os.environ.update(card_variables(own_card(self.rank, chosen)))
         os.environ.update(
             PADDLE_TRAINER_ID=str(self.rank),
             PADDLE_TRAINERS_NUM=str(self.size),
@@ -109,18 +115,16 @@ class Job:
             PADDLE_DISTRI_BACKEND=backend,
             PADDLE_PG_TIMEOUT=str(int(timeout.total_seconds() * 1000)),
         )
-        os.environ.setdefault("PADDLE_CURRENT_ENDPOINT", f"{_LOOPBACK}:0")  # demanded, but not used
-        if backend == "nccl":
-            os.environ.update(FLAGS_selected_gpus=str(self._own_gpu(device)))
-        if self.rank:  # Paddle would try again only every three seconds, and for longer than the timeout
-            wait_until(lambda: _is_listening(host, port), timeout, f"rank 0 to listen at {host}:{port}")
-        before = paddle.get_device()
-        paddle.distributed.init_parallel_env()
-        if backend == "gloo":
-            paddle.set_device(before)
+        os.environ.setdefault("PADDLE_CURRENT_ENDPOINT", f"{LOOPBACK}:0")  # demanded, but not used
+        default, current = paddle.get_device(), current_index()
+        with contextlib.redirect_stderr(io.StringIO()):  # it lists the flags that Paddle itself has changed
+            paddle.distributed.init_parallel_env()
+        paddle.set_device(default)  # Paddle has made its own choice of both
+        if gpu_count():
+            private.activate(card(current))
         self._host, self._timeout, self._group_stores = host, timeout, list[Any]()
         self._store = private.default_store()
-        _send_without_delay(port)
+        send_without_delay(port)
         self._neighbours = self._local_processes()
         if file and self.rank == 0:
             file.write_text("")  # a later job must not read this address
@@ -131,10 +135,10 @@ class Job:
             return paddle.distributed.new_group(members, backend)
         key = f"shims/group/{len(self._group_stores)}"
         if self.rank == 0:
-            self.put(f"{key}/port", str(_free_port()).encode())
+            self.put(f"{key}/port", str(free_port()).encode())
         port = int(self._ask(self._store.get, f"{key}/port"))
         if self.rank:
-            wait_until(lambda: _is_listening(self._host, port), self._timeout, "rank 0 to open a new group")
+            wait_until(lambda: is_listening(self._host, port), self._timeout, "rank 0 to open a new group")
         seconds = int(self._timeout.total_seconds())
         self._group_stores.append(private.TCPStore(self._host, port, self.rank == 0, self.size, seconds))
         private.set_default_store(self._group_stores[-1])
@@ -147,10 +151,11 @@ class Job:
             self.wait_for(members, lambda: self.count(key) == self.size, self._timeout, "a new group to connect")
         return group
 
-    def _own_gpu(self, device: Any) -> int:
-        if device is not None:
-            return gpu_index(device)
-        return current_index() or int(os.environ.get("LOCAL_RANK", self.rank)) % gpu_count()
+    def card_for(self, tensor: Tensor | None) -> Any:
+        """A library serves one card of each process: that of the first tensor that it gets."""
+        if self.card is None:
+            self.card = own_card(self.rank, None if tensor is None else card_index(tensor.place))
+        return card(self.card)
 
     def _local_processes(self) -> dict[int, int]:
         """The process id of each rank whose end can be seen from here."""
@@ -195,32 +200,28 @@ class Job:
         wait_until(is_done_or_hopeless, timeout, what)
 
 
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((_LOOPBACK, 0))
-        return int(probe.getsockname()[1])
+def own_card(rank: int, chosen: int | None) -> int:
+    """Many scripts never make their card the current one, and libraries want another card for each rank."""
+    if chosen is not None:
+        return chosen
+    return current_index() or int(os.environ.get("LOCAL_RANK", rank)) % max(gpu_count(), 1)
 
 
-def _is_listening(host: str, port: int) -> bool:
-    with contextlib.suppress(OSError), socket.create_connection((host, port), 5):
-        return True
-    return False
-
-
-def _send_without_delay(port: int) -> None:
-    """Paddle's store writes a request in pieces, and TCP holds back all but the first for 40 ms."""
-    # With a default timeout, Python would make every socket that it looks at non-blocking.
-    can_look = os.path.isdir("/dev/fd") and socket.getdefaulttimeout() is None
-    for name in os.listdir("/dev/fd") if can_look else ():
-        with contextlib.suppress(OSError):
-            if stat.S_ISSOCK(os.fstat(int(name)).st_mode):
-                own = socket.socket(fileno=int(name))
-                try:
-                    is_tcp = own.family in (socket.AF_INET, socket.AF_INET6)
-                    if is_tcp and port in (own.getsockname()[1], own.getpeername()[1]):
-                        own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                finally:
-                    own.detach()
+def _meeting_file(url: SplitResult) -> Path | None:
+    """torchrun keeps a store of torch's at MASTER_PORT, so its ranks agree on another port in a folder of its own."""
+    if url.scheme == "file":
+        return Path(url2pathname(url.netloc + url.path))
+    variables = os.environ
+    if variables.get("TORCHELASTIC_USE_AGENT_STORE") != "True" or str(url.port) != variables.get("MASTER_PORT"):
+        return None
+    error_file = Path(variables.get("TORCHELASTIC_ERROR_FILE", ""))  # ATTEMPT/LOCAL_RANK/error.json
+    is_alone = variables.get("LOCAL_WORLD_SIZE") == variables.get("WORLD_SIZE")
+    if not is_alone or len(error_file.parts) < 3 or not error_file.parents[1].is_dir():
+        raise DistNetworkError(
+            f"torchrun holds the port {url.port}, at which Paddle's processes would meet. That works only on one"
+            f" machine, with a folder for logs. Start the script with `{_LAUNCHER}` and the same options."
+        )
+    return error_file.parents[1] / "paddle-address"
 
 
 def _is_running(pid: int) -> bool:
@@ -233,7 +234,7 @@ def _is_running(pid: int) -> bool:
 def _exchange_address(file: Path, rank: int, timeout: timedelta) -> tuple[str, int]:
     """Paddle meets only over TCP, so rank 0 leaves its address in the file."""
     if rank == 0:
-        file.write_text(f"{socket.gethostname()} {_free_port()}\n")
+        file.write_text(f"{socket.gethostname()} {free_port()}\n")
     wait_until(lambda: file.exists() and file.read_bytes().endswith(b"\n"), timeout, f"rank 0 to write {file}")
     host, port = file.read_text().split()
-    return _LOOPBACK if host == socket.gethostname() else host, int(port)
+    return LOOPBACK if host == socket.gethostname() else host, int(port)

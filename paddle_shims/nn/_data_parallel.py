@@ -2,32 +2,60 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 from paddle import Tensor
 from paddle.nn import Layer
 
+from .._core.devices import HOST, card, card_index, device, gpu_count, gpu_index
 from .._core.layers import compilable
+from .._core.moving import moved
 from ._module import Module
+from .utils.rnn import PackedSequence
 
 __all__ = ["DataParallel"]
 
 
-def moved(value: Any, place: Any) -> Any:
-    """The tensors of nested inputs, on a device."""
+def _brought(value: Any, place: Any) -> Any:
+    """The tensors of nested values, on a device. A container in which nothing moves stays the same object."""
     if isinstance(value, Tensor):
-        return value if value.place == place else value.to(place)
-    if type(value) in (list, tuple):
-        return type(value)(moved(item, place) for item in value)
-    return {key: moved(item, place) for key, item in value.items()} if type(value) is dict else value
+        return moved(value, place)
+    if isinstance(value, PackedSequence):
+        return value.to(place)
+    if not isinstance(value, list | tuple | dict):
+        return value
+    keys = list(value if isinstance(value, dict) else range(len(value)))
+    items = [_brought(value[key], place) for key in keys]
+    if all(item is value[key] for key, item in zip(keys, items, strict=True)):
+        return value
+    if isinstance(value, tuple):
+        return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
+    result = copy.copy(value)
+    for key, item in zip(keys, items, strict=True):
+        result[key] = item
+    return result
 
 
-def call_on_own_device(module: Layer, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    """As torch does, bring the inputs to where the module is."""
-    first = next(iter(module.parameters()), None)
-    if first is not None and not first.place.is_cpu_place():
-        args, kwargs = moved((args, kwargs), first.place)
+def call_on(target: Any, module: Layer, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """With the inputs on a card, if one is named and there are any."""
+    if target is not None and gpu_count() and str(target) != "cpu":
+        args, kwargs = _brought((args, kwargs), card(gpu_index(target)))
     return compilable(module)(*args, **kwargs)
+
+
+def call_on_first(device_ids: Sequence[Any], output_device: Any, module: Layer, *inputs: Any) -> Any:
+    """`inputs` are the arguments and the keywords. As in torch, one device keeps its own output."""
+    if not device_ids or not gpu_count():
+        return call_on(None, module, *inputs)
+    first = card(gpu_index(device_ids[0]))
+    if any(card_index(tensor.place) != card_index(first) for tensor in module.parameters()):
+        raise RuntimeError(f"the module's parameters must lie on the first of `device_ids`, card {card_index(first)}")
+    output = call_on(first, module, *inputs)
+    if len(device_ids) == 1 or output_device is None:
+        return output
+    return _brought(output, HOST if str(output_device) in ("cpu", "-1") else card(gpu_index(output_device)))
 
 
 class DataParallel(Module):
@@ -35,6 +63,12 @@ class DataParallel(Module):
         super().__init__()
         self.module, self.dim = module, dim
         self.device_ids, self.output_device = list(device_ids or []), output_device
+        if gpu_count():
+            self.device_ids = list(map(gpu_index, device_ids or range(gpu_count())))
+            self.output_device = self.device_ids[0] if output_device is None else output_device
+            self.src_device_obj = device("cuda", self.device_ids[0])
+            if len(self.device_ids) == 1:
+                module.to(self.src_device_obj)
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
-        return call_on_own_device(self.module, inputs, kwargs)
+        return call_on_first(self.device_ids, self.output_device, self.module, inputs, kwargs)

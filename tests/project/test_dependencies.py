@@ -1,5 +1,6 @@
 """Requirements become Paddle's; launchers, images and class paths are reported."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -88,8 +89,8 @@ def test_requirements_keep_their_encoding(project, encoding, newline):
         ("setup.py", 'setup(install_requires=[f"torch>={v}"])\n', "1:26: T201", PADDLE),
         ("pyproject.toml", "dependencies = [torch\n", "1:1: T001", "not valid TOML"),
         ("uv.lock", '[[package]]\nname = "torch"\n', "2:1: T201", "Generate it again"),
-        ("run.sh", "# torchrun\nsrun torchrun a.py\n", "2:6: T202", "paddle.distributed.launch"),
-        ("Makefile", "a:\n\tpython -m torch.distributed.launch a.py\n", "2:12: T202", "paddle.distributed.launch"),
+        ("run.sh", "# torchrun\nsrun torchrun a.py\n", "2:6: T202", "paddle_shims.distributed.run"),
+        ("Makefile", "a:\n\tpython -m torch.distributed.launch a.py\n", "2:12: T202", "shims.distributed.launch"),
         ("Dockerfile.gpu", "FROM nvcr.io/nvidia/pytorch:24.01-py3\n", "1:6: T203", "paddlepaddle/paddle"),
         ("Dockerfile", "RUN pip install \\\n  six \\\n  torch==2.1 torchvision\n", "3:3: T203", "paddlepaddle"),
         ("conf/a.yaml", "net:\n  _target_: torch.nn.Linear\n", "2:13: T204", "`paddle_shims.nn.Linear`"),
@@ -102,6 +103,44 @@ def test_what_is_left_to_do_is_reported_once(project, name, text, place, advice)
     assert ran.status == 1
     assert ran.out.startswith(f"src/{name}:{place} ") and advice in ran.out
     assert ran.out.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("requirements.txt", "six\ntorch>=2\ntorchvision\n", 2),
+        ("pyproject.toml", '[project]\ndependencies = ["torch"]\n[dependency-groups]\ntest = ["torch"]\n', 2),
+        ("setup.py", 'setup(install_requires=["torch"])\n', 1),
+        ("setup.cfg", "[options]\ninstall_requires =\n    torch\n", 3),
+        ("Pipfile", '[packages]\ntorch = "*"\n', 2),
+        ("environment.yml", "dependencies:\n  - pytorch\n", 2),
+    ],
+)
+def test_a_note_tells_that_paddle_is_no_cuda_build(project, name, text, line):
+    project({name: text})
+    ran = command("-i", "src", "-o", "out", "--report", "r.json", "--report", "r.html")
+    assert ran.status == 0
+    assert ran.out.count("T301") == 1 and f"src/{name}:{line}:" in ran.out and "pip install paddlepaddle-gpu" in ran.out
+    report = json.loads(Path("r.json").read_text())
+    assert report["ok"] and report["diagnostics"] == []
+    assert [(note["path"], note["line"], note["code"]) for note in report["notes"]] == [(name, line, "T301")]
+    assert "paddlepaddle-gpu" in Path("r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "torch==2.1+cpu\n"},
+        {"requirements.txt": "torch==2.1+cu118\n"},  # which is left to do by hand
+        {"requirements.txt": "torch\npaddlepaddle-gpu\n"},
+        {"environment.yml": "dependencies: [pytorch, cpuonly]\n"},
+        {"requirements.txt": "torch\n", "pyproject.toml": '[tool.torch2paddle]\npaddle-requirement="paddlepaddle-xpu"'},
+    ],
+)
+def test_no_note_where_the_build_is_chosen(project, files):
+    project(files)
+    printed = command("-i", "src", "-o", "out").out
+    assert "1 converted" in printed and "T301" not in printed
 
 
 def test_the_advice_for_a_class_path_leads_to_something(project):

@@ -116,6 +116,13 @@ all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for ki
     "has_process_group": "has_process_group('Gloo') and not has_process_group('None')",
     "default_store": "default_store() is None",
     "set_default_store": "set_default_store(3)\nfound = default_store()\nset_default_store(None)\nfound == 3",
+    "plugin_has_collectives": "'device_type: str, rank: int, world_size: int' in core.ProcessGroupCustom.create.__doc__"
+    " and 'op: paddle.base.libpaddle.ReduceOp, sync_op: bool' in core.ProcessGroup.all_reduce.__doc__",
+    "start_pod": """
+import tempfile
+with tempfile.TemporaryDirectory() as folder:
+    (process,) = start_pod([(['/bin/sh', '-c', 'exit $STATUS'], {'STATUS': '3'})], folder)
+process.wait(30) == 3""",
     "Value": "def f(x):\n    log.append(type(x))\n    return x\nin_graph(f) == [Value]",
     "StaticFunction": "isinstance(paddle.jit.to_static(lambda x: x), StaticFunction)",
     "convert_call": "def f(x):\n    return x\nconvert_call(f) is not f and convert_call(f)(1) == 1",

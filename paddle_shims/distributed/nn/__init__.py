@@ -45,7 +45,7 @@ def all_gather(tensor: Tensor, group: Any = None) -> tuple[Tensor, ...]:
         return paddle.stack(members.channel.gathered(value)).reshape([members.size(), *shape])
 
     def own_share(gradient: Tensor) -> Tensor:
-        return members.channel.reduced(gradient, ReduceOp.SUM).reshape(gradient.shape)[members.rank()].clone()
+        return members.channel.own_part_reduced(gradient.unbind(), ReduceOp.SUM, members.rank()).reshape(shape).clone()
 
     return tuple(_Exchanging.apply(tensor, stacked, own_share).unbind())
 
@@ -55,7 +55,7 @@ def broadcast(tensor: Tensor, src: int, group: Any = None) -> Tensor:
     source = members.member(src, None)
 
     def collected(gradient: Tensor) -> Tensor:
-        total = members.channel.reduced(gradient, ReduceOp.SUM).reshape(gradient.shape)
+        total = members.channel.reduced(gradient, ReduceOp.SUM, source).reshape(gradient.shape)
         return total if source == members.rank() else paddle.zeros_like(total)
 
     return _Exchanging.apply(

@@ -6,7 +6,8 @@ from typing import Any
 
 from paddle.nn import Layer
 
-from .._data_parallel import DataParallel, call_on_own_device
+from ..._core.devices import gpu_count
+from .._data_parallel import DataParallel, call_on_first
 
 __all__ = ["DataParallel", "data_parallel"]
 
@@ -20,4 +21,4 @@ def data_parallel(
     module_kwargs: dict[str, Any] | None = None,
 ) -> Any:
     arguments = inputs if isinstance(inputs, tuple) else () if inputs is None else (inputs,)
-    return call_on_own_device(module, arguments, module_kwargs or {})
+    return call_on_first(device_ids or range(gpu_count()), output_device, module, arguments, module_kwargs or {})

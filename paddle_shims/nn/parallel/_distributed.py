@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import paddle
@@ -13,12 +13,12 @@ from paddle.nn import Layer
 
 from ..._core.adapting import require_default
 from ..._core.layers import named_members
-from ...distributed._channel import store
+from ...distributed._buffers import joined_flat, on_host, pieces, size_of, store
 from ...distributed._groups import own_group
 from ...distributed._objects import gathered_objects
-from .._data_parallel import call_on_own_device
+from .._data_parallel import call_on
 from .._module import Module
-from ._averaging import Averager, in_buckets
+from ._averaging import Averager, buckets_of
 
 __all__ = ["DistributedDataParallel", "_find_tensors"]
 
@@ -89,7 +89,8 @@ class DistributedDataParallel(Module):
         trained = [parameter for parameter in self._shared("_parameters") if not parameter.stop_gradient]
         if not trained:
             raise RuntimeError("DistributedDataParallel needs a module with a parameter that requires a gradient")
-        return Averager(trained, own_group(self.process_group), self.bucket_bytes_cap)
+        may_skip = self.find_unused_parameters or self.static_graph
+        return Averager(trained, own_group(self.process_group), self.bucket_bytes_cap, may_skip)
 
     def _check_shapes(self) -> None:
         own = [(list(parameter.shape), str(parameter.dtype)) for parameter in self._shared("_parameters")]
@@ -97,10 +98,13 @@ class DistributedDataParallel(Module):
         if differing := [rank for rank, shapes in enumerate(others, 1) if shapes != first]:
             raise RuntimeError(f"the parameters of the ranks {differing} differ from those of rank 0 in shape or dtype")
 
-    def _broadcast(self, tensors: Iterable[Tensor], source: int) -> None:
+    def _broadcast(self, tensors: Sequence[Tensor], source: int) -> None:
         channel = own_group(self.process_group).channel
-        for tensor, values in in_buckets(tensors, self.bucket_bytes_cap, lambda flat: channel.broadcast(flat, source)):
-            store(tensor, values)
+        for indices in buckets_of(tensors, range(len(tensors)), self.bucket_bytes_cap):
+            bucket = [tensors[index] for index in indices]
+            values = pieces(channel.broadcast(joined_flat(bucket), source), list(map(size_of, bucket)))
+            for tensor, part in zip(bucket, values, strict=True):
+                store(tensor, part)
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         averager = self._averager = self._averager or self._new_averager()
@@ -109,7 +113,7 @@ class DistributedDataParallel(Module):
         source = max(self._announce(_Step.BUFFERS if sends_buffers else _Step.FORWARD)) if self._joining else 0
         if sends_buffers:
             self._broadcast(self._shared("_buffers"), source)
-        output = call_on_own_device(self.module, inputs, kwargs)
+        output = call_on(self.device_ids[0] if self.device_ids else None, self.module, inputs, kwargs)
         self.require_forward_param_sync = paddle.is_grad_enabled() and self.require_backward_grad_sync
         if paddle.is_grad_enabled():
             averager.is_armed = has_peers and self.require_backward_grad_sync
@@ -147,7 +151,7 @@ class DistributedDataParallel(Module):
 
     def _announce(self, step: _Step) -> dict[int, _Step]:
         """The step of each process that still has data."""
-        steps = own_group(self.process_group).channel.gathered(paddle.to_tensor([int(step)]))
+        steps = own_group(self.process_group).channel.gathered(on_host([int(step)]))
         active = {rank: _Step(value.item()) for rank, value in enumerate(steps) if value.item()}
         if self._joining and self._joining[1] and 0 < len(active) < len(steps):
             raise RuntimeError("at least one process has run out of inputs")
@@ -163,7 +167,7 @@ class DistributedDataParallel(Module):
             if step is _Step.BUFFERS:
                 self._broadcast(self._shared("_buffers"), max(active))
             elif step is _Step.GRADIENTS:
-                averager.average(self._divisor(active), contributes=False)
+                averager.follow(self._divisor(active))
         last = max(rank for rank, is_last in enumerate(gathered_objects(averager.members, was_last)) if is_last)
         self._broadcast(
             self._shared("_parameters") + (self._shared("_buffers") if self.broadcast_buffers else []), last

@@ -44,6 +44,9 @@ def reductions(rank):
     yield "reduce_scatter_tensor", part
     dist.reduce_scatter(part, [sample(rank + index, 2) for index in range(SIZE)], dist.ReduceOp.MAX)
     yield "reduce_scatter", part
+    part = torch.zeros(2, dtype=torch.float16)
+    dist.reduce_scatter_tensor(part, sample(rank, 6, dtype=torch.float16))
+    yield "reduce_scatter of halves", part
 
 
 def rearrangements(rank):
@@ -61,6 +64,12 @@ def rearrangements(rank):
     received = torch.zeros(3 * rank, 2)
     dist.all_to_all_single(received, sample(rank, 3, 2), [rank] * SIZE, [0, 1, 2])
     yield "all_to_all_single", received
+    for dtype in (torch.bfloat16, torch.bool):
+        parts, own = [torch.zeros(2, dtype=dtype) for _ in range(SIZE)], torch.zeros(2, dtype=dtype)
+        dist.gather(sample(rank, 2, dtype=dtype), parts if rank == 2 else None, dst=2)
+        dist.scatter(own, parts[::-1] if rank == 2 else None, src=2)
+        dist.all_to_all(parts, [sample(rank + index, 2, dtype=dtype) for index in range(SIZE)])
+        yield f"rearranged {dtype == torch.bool}", [part.float() for part in (own, *parts)]
 
 
 def objects(rank):
@@ -83,13 +92,17 @@ def subgroups(rank):
     x = sample(rank, 2)
     if rank:
         dist.broadcast(x, 2, pair)
+        dist.reduce(x, 2, group=pair)
+        parts = [torch.zeros(2), torch.zeros(2)] if rank == 2 else None
+        dist.gather(x * (rank - 1) + rank, parts, 2, pair)
+        dist.scatter(x, parts, 2, pair)
         yield "ranks", [x, dist.get_global_rank(pair, 0), dist.get_group_rank(pair, 2)]
     own, _ = dist.new_subgroups_by_enumeration([[0, 2], [1]])
     dist.all_reduce(x, group=own)
     yield "enumerated", x
 
 
-def messages(rank):
+def rings(rank):
     after, before, x, y = (rank + 1) % SIZE, (rank - 1) % SIZE, torch.zeros(2), torch.zeros(2)
     for work in [dist.isend(sample(rank, 2), after), dist.irecv(x, before)]:
         work.wait()
@@ -97,7 +110,10 @@ def messages(rank):
     for work in dist.batch_isend_irecv(ring):
         work.wait()
     yield "rings", [x, y]
-    box = [None]
+
+
+def messages(rank):
+    x, y, box = torch.zeros(2), torch.zeros(2), [None]
     if rank == 1:
         works = [dist.isend(sample(tag, 2), 2, tag=tag) for tag in (4, 5)]
         yield "sent", [work.wait() for work in works]
@@ -144,10 +160,13 @@ def last_words(rank):
     yield "after rank 0", x
 
 
+ON_ANY_DEVICE = (reductions, rearrangements, objects, subgroups, rings, gradients)
+
+
 def work(rank, folder):
     dist.init_process_group("gloo", (folder / "meeting").as_uri(), rank=rank, world_size=SIZE)
     seen = {}
-    for part in (reductions, rearrangements, objects, subgroups, messages, gradients, lateness, last_words):
+    for part in (*ON_ANY_DEVICE, messages, lateness, last_words):
         for name, value in part(rank):
             seen[name] = json.loads(json.dumps(value, default=lambda tensor: tensor.tolist()))
     (folder / f"{rank}.json").write_text(json.dumps(seen))

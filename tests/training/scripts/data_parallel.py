@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 import torch.distributed as dist
+import torch.distributed.nn.functional as differentiable
 import torch.nn.functional as F
 from torch import nn
 from torch.nn.parallel import DistributedDataParallel as DDP
@@ -17,6 +18,7 @@ from torch.utils.data import DataLoader, TensorDataset
 from torch.utils.data.distributed import DistributedSampler
 
 RANK, SIZE = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+SMALL = {"bucket_cap_mb": 1e-5}  # a bucket for each parameter
 
 
 def values(seed, *shape):
@@ -43,7 +45,7 @@ def state(model):
 
 def ordinary():
     data = TensorDataset(values(1, 24, 4), torch.arange(24) % 3)
-    sampler, model = DistributedSampler(data), DDP(Net(), bucket_cap_mb=1e-4)
+    sampler, model = DistributedSampler(data), DDP(Net(), **SMALL)
     optimizer = torch.optim.AdamW(model.parameters(), lr=0.02)
     for epoch in range(3):
         sampler.set_epoch(epoch)
@@ -70,7 +72,7 @@ def descend(model, steps, forward, backward=lambda loss, model: loss.backward())
 
 
 def uneven(divide_by_initial_world_size):
-    model = DDP(Net())
+    model = DDP(Net(), **SMALL)
     with model.join(divide_by_initial_world_size):
         descend(model, 2 + 2 * RANK, lambda model, x, step: model(x))
     return state(model)
@@ -91,10 +93,54 @@ def synchronized_norm():
     for index, parameter in enumerate(net.parameters()):
         parameter.data.copy_(values(index, *parameter.shape))
     model = DDP(nn.SyncBatchNorm.convert_sync_batchnorm(net)) if is_split else net
-    own = slice(0, 1) if RANK == 0 else slice(1, 5)
+    own = slice(RANK, 5 if RANK == SIZE - 1 else RANK + 1)
     output = model(values(7, 5, 2, 3)[own] if is_split else values(7, 5, 2, 3))
     (output.square().sum() * (SIZE if is_split else 1)).backward()
     return state(net), [p.grad.tolist() for p in net.parameters()], (output if is_split else output[own]).tolist()
+
+
+class Shared(Net):
+    """The gradient of `middle` arrives in several parts, and the pass ends within a checkpoint."""
+
+    def forward(self, x):
+        x = checkpoint(lambda x: self.norm(self.first(x)), x.requires_grad_(), use_reentrant=True)
+        for _ in range(2):
+            x = torch.tanh(checkpoint(self.middle, x, use_reentrant=True))
+        return self.last(self.extra(self.middle(x)))
+
+
+class Exchanging(Net):
+    """A collective of its own runs in the backward pass, between gradients that only some processes have."""
+
+    def forward(self, x, step):
+        x = self.middle(differentiable.all_reduce(self.first(x)))
+        return self.last(self.extra(x) if (step + RANK) % 2 else x)
+
+
+def exchanging():
+    buckets = SMALL if "paddle" in sys.modules else {}  # torch's small buckets could overtake the collective
+    return descend(DDP(Exchanging(), find_unused_parameters=True, **buckets), 3, lambda model, x, step: model(x, step))
+
+
+def on_any_device():
+    def plain(model, x, step):
+        return model(x)
+
+    return {
+        "unused": descend(
+            DDP(Net(), find_unused_parameters=True, **SMALL),
+            4,
+            lambda model, x, step: model(x, extra=step == RANK + 1),
+        ),
+        "own buffers": descend(DDP(Net(), broadcast_buffers=False), 3, plain),
+        "recomputed": descend(DDP(Net(), **SMALL), 4, lambda model, x, step: model(x, recompute=step < 2)),
+        "shared": descend(DDP(Shared(), static_graph=True, **SMALL), 3, plain),
+        "exchanging": exchanging(),
+        "inputs": descend(DDP(Net()), 2, plain, lambda loss, model: loss.backward(inputs=list(model.parameters()))),
+        "uneven": [uneven(True), uneven(False)],
+        "module": only_rank_0_uses_the_module(),
+        "synchronized": synchronized_norm(),
+    }
 
 
 def main():
@@ -102,20 +148,7 @@ def main():
     seen = {
         "variables": [RANK, SIZE, int(os.environ["LOCAL_RANK"]), dist.get_rank(), dist.get_world_size()],
         "ordinary": ordinary(),
-        "unused": descend(
-            DDP(Net(), find_unused_parameters=True), 4, lambda model, x, step: model(x, extra=step == RANK + 1)
-        ),
-        "own buffers": descend(DDP(Net(), broadcast_buffers=False), 3, lambda model, x, step: model(x)),
-        "recomputed": descend(DDP(Net()), 4, lambda model, x, step: model(x, recompute=step < 2)),
-        "inputs": descend(
-            DDP(Net()),
-            2,
-            lambda model, x, step: model(x),
-            lambda loss, model: loss.backward(inputs=list(model.parameters())),
-        ),
-        "uneven": [uneven(True), uneven(False)],
-        "module": only_rank_0_uses_the_module(),
-        "synchronized": synchronized_norm(),
+        **on_any_device(),
     }
     dist.destroy_process_group()
     Path(sys.argv[1], f"{RANK}.json").write_text(json.dumps(seen))

@@ -1,0 +1,1 @@
+"""`python -m paddle_shims.distributed.launch`: the launcher, passing `--local-rank` to the script."""

@@ -1,0 +1,1 @@
+"""`python -m paddle_shims.distributed.run`, which stands for `torchrun`."""

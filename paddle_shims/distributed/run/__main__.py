@@ -1,0 +1,6 @@
+import sys
+
+from ._ranks import main
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:], "python -m paddle_shims.distributed.run"))
