@@ -194,8 +194,8 @@ HOLDS = {
 @every_make
 @pytest.mark.parametrize("name", HOLDS)
 def test_as_on_cuda(kind, name):
-    if kind == "gpu" and name.startswith("streams"):
-        pytest.skip("the simulated CUDA build has no CUDA streams")
+    if kind == "gpu" and name.startswith(("streams", "a static graph")):
+        pytest.skip("the simulated CUDA build has no CUDA streams and no pinned memory")
     assert on_card(kind, HOLDS[name]) is True
 
 
