@@ -78,7 +78,7 @@ def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
         if accelerator_kind() is None or not paddle.in_dynamic_mode():
             result = make(*args, dtype=dtype, **kwargs)
         else:
-            device = out.place if is_eager(out) else kwargs.get("device")
+            device = out.place if isinstance(out, Tensor) else kwargs.get("device")
             with creating_on(place_for_caller(skip=1) if device is None else place_of(device)):
                 result = make(*args, dtype=dtype, **kwargs)
         result.stop_gradient = not kwargs.get("requires_grad")

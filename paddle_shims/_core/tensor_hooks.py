@@ -23,6 +23,7 @@ class _Pass(threading.local):
 
     builds_graph = False
     spent: list[_Hooks] | None = None  # the hooks that have run, if the pass frees its graph
+    contexts: ExitStack | None = None
     endings: list[Callable[[bool], None]] | None = None  # of the outermost pass
 
 
@@ -32,20 +33,20 @@ _pass = _Pass()
 @contextmanager
 def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
     """Afterwards hooks are dropped with their graph: the collector cannot see one that refers to its own tensor."""
-    earlier = _pass.builds_graph, _pass.spent
+    earlier = _pass.builds_graph, _pass.spent, _pass.contexts
     _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
     is_outermost, has_succeeded = _pass.endings is None, False
     if is_outermost:
         _pass.endings = []
     try:
         # On a plug-in's device, Paddle would record the additions by which it accumulates gradients.
-        with paddle.set_grad_enabled(builds_graph and paddle.is_grad_enabled()):
+        with paddle.set_grad_enabled(builds_graph and paddle.is_grad_enabled()), ExitStack() as _pass.contexts:
             yield
         has_succeeded = True
     finally:
         for hooks in _pass.spent or ():
             hooks.table.clear()
-        _pass.builds_graph, _pass.spent = earlier
+        _pass.builds_graph, _pass.spent, _pass.contexts = earlier
         if is_outermost:
             endings, _pass.endings = _pass.endings, None
             if endings:
@@ -64,6 +65,12 @@ def after_outermost_pass(ending: Callable[[bool], None]) -> None:
 
 def pass_builds_graph() -> bool:
     return _pass.builds_graph
+
+
+def for_rest_of_pass(context: AbstractContextManager[None]) -> None:
+    """Enter a context until the present backward pass ends."""
+    if _pass.contexts is not None:
+        _pass.contexts.enter_context(context)
 
 
 class _Hooks:

@@ -20,6 +20,7 @@ from .._core.devices import (
 )
 from .._core.moving import moved, pinned
 from .._core.patching import Function
+from .._core.tensor_hooks import for_rest_of_pass
 from .._core.tensors import is_eager
 from .._ops import conversions
 from .deciding import Arguments, Keywords, argument
@@ -71,15 +72,20 @@ def _names_a_device(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
 
 
 def _running_beside_its_tensors(own: Function) -> Function:
-    """A static graph runs in one place: the engine's default."""
+    """A static graph runs in one place, forwards and backwards: the engine's default."""
 
     def call(self: Any, *args: Any, **kwargs: Any) -> Any:
         layer = self.class_instance
         held = (*paddle.utils.flatten((args, kwargs)), *(layer.parameters() if isinstance(layer, Layer) else ()))
         if (first := next(filter(is_on_card, held), None)) is None:
             return own(self, *args, **kwargs)
-        with device(first.place), private.running_on(first.place):
-            return own(self, *args, **kwargs)
+        place = first.place
+        with device(place), private.running_on(place):
+            results = own(self, *args, **kwargs)
+        for result in paddle.utils.flatten(results):
+            if is_eager(result) and not result.is_leaf:
+                private.add_gradient_hook(result, lambda gradient: for_rest_of_pass(private.running_on(place)))
+        return results
 
     return call
 

@@ -18,7 +18,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core.devices import card, card_index, current_index, gpu_count
+from .._core.devices import card, card_index, current_index, gpu_count, select
 from ._libraries import card_variables
 from ._network import LOOPBACK, can_listen, free_port, interface_towards, is_listening, send_without_delay
 
@@ -121,7 +121,7 @@ class Job:
             paddle.distributed.init_parallel_env()
         paddle.set_device(default)  # Paddle has made its own choice of both
         if gpu_count():
-            private.activate(card(current))
+            select(current)
         self._host, self._timeout, self._group_stores = host, timeout, list[Any]()
         self._store = private.default_store()
         send_without_delay(port)
