@@ -335,6 +335,7 @@ from ._ops.sampling import geometric_ as geometric_
 from ._ops.sampling import log_normal_ as log_normal_
 from ._ops.sampling import multinomial as multinomial
 from ._ops.sampling import normal as normal
+from ._ops.sampling import normal_ as normal_
 from ._ops.sampling import poisson as poisson
 from ._ops.sampling import rand as rand
 from ._ops.sampling import rand_like as rand_like
@@ -344,6 +345,7 @@ from ._ops.sampling import randn as randn
 from ._ops.sampling import randn_like as randn_like
 from ._ops.sampling import random_ as random_
 from ._ops.sampling import randperm as randperm
+from ._ops.sampling import uniform_ as uniform_
 from ._ops.scans import cumprod as cumprod
 from ._ops.scans import cumsum as cumsum
 from ._ops.scans import cumulative_trapezoid as cumulative_trapezoid
@@ -371,6 +373,7 @@ from ._ops.seeding import Generator as Generator
 from ._ops.seeding import default_generator as default_generator
 from ._ops.seeding import get_rng_state as get_rng_state
 from ._ops.seeding import initial_seed as initial_seed
+from ._ops.seeding import manual_seed as manual_seed
 from ._ops.seeding import seed as seed
 from ._ops.seeding import set_rng_state as set_rng_state
 from ._ops.shapes import as_strided as as_strided
@@ -781,7 +784,6 @@ logical_xor_: _Any
 logit_: _Any
 long: _Any
 lt_: _Any
-manual_seed: _Any
 masked_select: _Any
 matmul: _Any
 max_pool1d: _Any

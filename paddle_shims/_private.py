@@ -294,6 +294,23 @@ def gpu_engine(index: int) -> Any:
     return core.default_custom_device_generator(core.CustomPlace(core.get_all_custom_device_type()[0], index))
 
 
+def seeded_state(seed: int) -> Any:
+    """The state of an engine that was given this seed."""
+    return Engine().manual_seed(seed).get_state()
+
+
+def engine_fields(state: Any) -> tuple[int, int, int, str]:
+    """The device, the seed, the offset, and the numbers of a 64-bit Mersenne twister as text."""
+    device, seed, offset, twister = state.__getstate__()
+    return device, seed, offset, bytes(twister).decode()
+
+
+def engine_state(device: int, seed: int, offset: int, twister: str) -> Any:
+    state = EngineState.__new__(EngineState)
+    state.__setstate__((device, seed, offset, list(twister.encode())))
+    return state
+
+
 def log_only_errors() -> None:
     """What `GLOG_minloglevel=2` does before Paddle is loaded. Each of its libraries has a log of its own."""
     folder = pathlib.Path(paddle.__file__).parent

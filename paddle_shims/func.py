@@ -11,7 +11,7 @@ from paddle import Tensor
 
 from . import _private as private
 from ._core.lazy import lazy_namespace
-from ._core.random import current_states, restore
+from ._core.random import snapshot
 from ._core.second_order import composed_operators
 from ._core.threads import Stack
 from ._ops.joining import stack
@@ -42,9 +42,9 @@ def vmap(
         sizes = {leaf.shape[dim] for leaf, dim in pairs if dim is not None}
         if len(sizes) != 1 or 0 in sizes:
             raise ValueError(f"vmap needs one size above zero along the mapped dimensions, but found {sorted(sizes)}")
-        states, results = current_states() if randomness == "same" else [], []
+        restore, results = snapshot(None if randomness == "same" else ()), []
         for index in range(sizes.pop()):
-            restore(states)
+            restore()
             row = [leaf if dim is None else select(leaf, dim, index) for leaf, dim in pairs]
             results.append(func(*tree_unflatten(row, outline), **kwargs))
         wanted = out_dims[0] if isinstance(results[0], Tensor) and isinstance(out_dims, tuple) else out_dims

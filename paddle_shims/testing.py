@@ -11,6 +11,7 @@ from paddle import Tensor
 from ._core.dtypes import DType, cast, category, promoted
 from ._core.lazy import lazy_namespace
 from ._core.tensors import unpacked
+from ._ops import sampling
 
 _TOLERANCES = {
     paddle.float16: (1e-3, 1e-5),
@@ -110,11 +111,9 @@ def make_tensor(
     low = (0 if dtype in (paddle.bool, paddle.uint8) else -9) if low is None else low
     high = (10, 10, 9, 9)[kind] if high is None else high
     if kind < 2:
-        values = paddle.randint(int(low), int(high) if kind else 2, sizes)
-    else:
-        values = paddle.uniform(sizes, "float64", low, high)
-        values = paddle.complex(values, paddle.uniform(sizes, "float64", low, high)) if kind == 3 else values
-    return cast(values, dtype).to(device).requires_grad_(requires_grad)
+        return sampling.randint(int(low), int(high) if kind else 2, sizes, dtype=dtype, device=device)
+    values = sampling.uniform_(paddle.empty(sizes, dtype, device=device), low, high)
+    return values.requires_grad_(requires_grad)
 
 
 __getattr__ = lazy_namespace(__name__)

@@ -46,6 +46,8 @@ class Side:
         if not self.is_torch:
             sys.meta_path[:] = map(BlindToTorch, sys.meta_path)
         self.framework: Any = importlib.import_module(name)
+        if self.is_torch:
+            runpy.run_path(str(Path(__file__).with_name("plain_stream.py")))["use_plain_stream"](self.framework)
         self.numbers = itertools.count()
 
     def run(self, code: str, variables: list[str]) -> tuple[str, Any]:

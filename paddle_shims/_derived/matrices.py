@@ -6,13 +6,13 @@ import math
 from collections import namedtuple
 from typing import Any
 
-import paddle
 from paddle import Tensor
 
 from .. import linalg
 from .._core.adapting import with_out
 from .._core.computing import choose, operator, own, reduced_axes
 from .._core.dtypes import COMPLEX, DType, cast, real_dtype
+from .._ops import sampling
 from .._ops.reductions import p_norm
 from ..linalg._lu import linalg_lu, permutation, triangles
 from ..linalg._matrices import (
@@ -200,7 +200,7 @@ def svd_lowrank(A: Tensor, q: int | None = 6, niter: int | None = 2, M: Tensor |
     if A.shape[-2] < A.shape[-1]:
         V, S, U = svd_lowrank(adjoint(A), q, niter)
         return U, S, V
-    probes = cast(paddle.randn([A.shape[-1], 6 if q is None else q]), A.dtype)
+    probes = sampling.randn(A.shape[-1], 6 if q is None else q, dtype=A.dtype, device=A.place)
     basis = linalg.qr(product(A, probes)).Q
     for _ in range(2 if niter is None else niter):
         basis = linalg.qr(product(A, linalg.qr(product(adjoint(A), basis)).Q)).Q

@@ -1,20 +1,26 @@
-"""Random tensors. They follow torch's distributions, with Paddle's stream of numbers."""
+"""Random tensors."""
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
+from .._core import draws, rejection
 from .._core.adapting import or_own_method, with_out
-from .._core.dtypes import COMPLEX, WIDER, DType, cast, category, default_dtype, result_type, widened
-from .._core.factories import as_int, as_ints, factory, like, sizes_of
+from .._core.devices import is_on_card
+from .._core.draws import SIGNIFICANT_BITS, Layout
+from .._core.dtypes import DType, cast, category, default_dtype, result_type, widened
+from .._core.factories import as_int, as_ints, factory, sizes_of
 from .._core.patching import original
-from .._core.random import drawing_from
+from .._core.random import drawing
 from .._core.tensors import is_eager, is_tensor, is_tracked
+from .._core.twister import Twister
 from .._core.writing import write
 
 __all__ = [
@@ -27,6 +33,7 @@ __all__ = [
     "log_normal_",
     "multinomial",
     "normal",
+    "normal_",
     "poisson",
     "rand",
     "rand_like",
@@ -36,80 +43,81 @@ __all__ = [
     "randn_like",
     "random_",
     "randperm",
+    "uniform_",
 ]
 
-_SIGNIFICANT_BITS = {paddle.bfloat16: 8, paddle.float16: 11, paddle.float32: 24, paddle.float64: 53}
 
-
-def _floats(draw: Callable[..., Tensor], size: list[Any], dtype: DType) -> Tensor:
-    dtype = dtype or default_dtype()
-    if category(dtype) < 2:
-        raise RuntimeError(f"this distribution needs a floating-point dtype, not {dtype}")
-    if dtype in COMPLEX:
-        part = paddle.float32 if dtype == paddle.complex64 else paddle.float64
-        return paddle.complex(draw(size, part), draw(size, part))
-    return cast(draw(size, WIDER.get(dtype, dtype)), dtype)
+def _layout(sizes: tuple[Any, ...], size: Any) -> Layout:
+    return size if isinstance(size, Layout) else Layout(sizes_of(sizes, size))
 
 
 @factory
 def rand(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
-    if dtype in (paddle.float16, paddle.bfloat16):  # rounding a wider number could give 1
-        steps = 2 ** _SIGNIFICANT_BITS[dtype]
-        return cast(randint(steps, sizes_of(sizes, size), dtype=paddle.float32) / steps, dtype)
-    return _floats(original(paddle.rand), sizes_of(sizes, size), dtype)
+    with drawing(None) as stream:
+        return draws.uniform(stream, _layout(sizes, size), dtype or default_dtype())
 
 
 @factory
 def randn(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
-    result = _floats(original(paddle.randn), sizes_of(sizes, size), dtype)
-    return result * math.sqrt(0.5) if result.dtype in COMPLEX else result
-
-
-def _integers(low: int, high: int, size: list[Any]) -> Tensor:
-    """Paddle's bounds are 32-bit, so a wider range is put together from pieces."""
-    if is_tensor(low) or is_tensor(high):
-        return cast(paddle.floor(rand(size, dtype=paddle.float64) * (high - low)), paddle.int64) + low
-    if low >= high:
-        raise RuntimeError(f"the lower bound {low} must be less than the upper bound {high}")
-    draw = original(paddle.randint)
-    if low >= -(2**31) and high < 2**31:
-        return draw(low, high, size)
-    bits = draw(0, 2**21, size)
-    for _ in range(2):
-        bits = bits * cast(2**21, paddle.int64) + draw(0, 2**21, size)
-    return (bits % cast(high - low, paddle.int64) if high - low < 2**63 else bits) + cast(low, paddle.int64)
+    with drawing(None) as stream:
+        return draws.normal(stream, _layout(sizes, size), dtype or default_dtype())
 
 
 @factory
 def randint(*args: Any, low: Any = 0, high: Any = None, size: Any = None, dtype: DType) -> Tensor:
     values = [*args, *(value for value in (high, size) if value is not None)]
     low, high, size = values if len(values) == 3 else (low, *values)
-    return cast(_integers(as_int(low), as_int(high), as_ints(size)), dtype or paddle.int64)
+    low, high, layout = as_int(low), as_int(high), _layout((), size)
+    with drawing(None) as stream:
+        if is_tensor(low) or is_tensor(high):  # of a static graph
+            drawn = cast(paddle.floor(draws.doubles(stream, layout) * (high - low)), paddle.int64) + low
+        else:
+            drawn = draws.integers(stream, layout, low, high)
+    return cast(drawn, dtype or paddle.int64)
 
 
-def _randint(size: Any, *bounds: Any, **options: Any) -> Tensor:
-    return randint(*bounds, size=size, **options)
+def _like(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def call(input: Tensor, *args: Any, dtype: Any = None, device: Any = None, **options: Any) -> Tensor:
+        device = input.place if device is None and is_eager(input) else device
+        layout, form = Layout.like(input), str(options.get("memory_format"))
+        if "contiguous" in form:
+            layout = Layout(layout.shape)
+        elif "channels_last" in form:
+            layout = Layout(layout.shape, [0, *range(2, input.ndim), 1], False)
+        return function(*args, size=layout, dtype=input.dtype if dtype is None else dtype, device=device, **options)
+
+    call.__name__ = call.__qualname__ = f"{function.__name__}_like"
+    return call
 
 
-rand_like, randn_like, randint_like = map(like, (rand, randn, _randint))
+rand_like, randn_like, randint_like = map(_like, (rand, randn, randint))
 
 
 @factory
 def randperm(n: Any, *, dtype: DType) -> Tensor:
-    return cast(original(paddle.randperm)(as_int(n)), dtype or paddle.int64)
+    with drawing(None) as stream:
+        count = as_int(n)
+        order = stream and draws.as_tensor(stream.permutation(Layout([count]).size))
+        return cast(original(paddle.randperm)(count) if order is None else order, dtype or paddle.int64)
 
 
 def _without_slope(sample: Tensor, *parameters: Any) -> Tensor:
     """As in torch, a sample is part of its parameters' graph, and sends them a gradient of zero."""
     sample = sample.detach()
     for parameter in filter(is_tracked, parameters):
-        sample = paddle.where(paddle.full([], True, "bool"), sample, cast(parameter, sample.dtype))
+        sample = paddle.where(paddle.ones_like(sample, "bool"), sample, cast(parameter, sample.dtype))
     return sample
+
+
+def _is_readable(value: Any) -> bool:
+    """A check of the elements of an accelerator's tensor would wait for it."""
+    return not is_tensor(value) or (is_eager(value) and not is_on_card(value))
 
 
 @factory
 def _normal_of_size(mean: float, std: float, size: Any, *, dtype: DType) -> Tensor:
-    return randn(size, dtype=dtype) * std + mean
+    with drawing(None) as stream:
+        return draws.normal(stream, Layout(as_ints(size)), dtype or default_dtype(), float(mean), float(std))
 
 
 def normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, generator: Any = None, **options: Any) -> Tensor:
@@ -127,49 +135,74 @@ def _normal_around(mean: Any, std: Any, generator: Any) -> Tensor:
     return _without_slope(noise * std + mean, mean, std)
 
 
-def _trials(model: Tensor, p: Any, generator: Any) -> Tensor:
-    if (is_eager(p) or not is_tensor(p)) and not bool(cast((p >= 0) & (p <= 1), paddle.bool).all()):
+def _trials(model: Tensor, layout: Layout, p: Any, generator: Any) -> Tensor:
+    if _is_readable(p) and not bool(((p >= 0) & (p <= 1)).all() if is_tensor(p) else 0 <= p <= 1):
         raise RuntimeError("a probability must lie between 0 and 1")
-    dtype = paddle.float64 if model.dtype == paddle.float64 else paddle.float32
-    return cast(rand_like(model, dtype=dtype, generator=generator) < cast(p, dtype), model.dtype)
+    with drawing(generator, model) as stream:
+        if not is_tensor(p):
+            return draws.trials(stream, layout, model.dtype, float(p))
+        dtype = paddle.float64 if p.dtype == paddle.float64 else paddle.float32
+        return cast(draws.uniform(stream, layout, dtype) < cast(p, dtype), model.dtype)
 
 
 @with_out
 def bernoulli(input: Tensor, p: float | None = None, *, generator: Any = None) -> Tensor:
-    return _without_slope(_trials(input, input if p is None else p, generator), input)
+    layout = Layout(Layout.of(input).shape)
+    return _without_slope(_trials(input, layout, input if p is None else p, generator), input)
 
 
 @or_own_method
 @with_out
 def multinomial(input: Tensor, num_samples: int, replacement: bool = False, *, generator: Any = None) -> Tensor:
     weights, count = widened(input.detach()), as_int(num_samples)
-    with drawing_from(generator):
+    if input.ndim not in (1, 2) or category(input.dtype) != 2:
+        raise RuntimeError(f"multinomial needs a vector or a matrix of floats, not {input.dtype} of {input.shape}")
+    if not is_tensor(count) and (count < 1 or (not replacement and 0 <= input.shape[-1] < count)):
+        raise RuntimeError(f"multinomial cannot draw {count} of {input.shape[-1]} categories")
+    with drawing(generator, input) as stream:
+        if stream is not None:
+            return draws.as_tensor(_categories(stream, input.detach(), count, replacement))
         if replacement or count == 1:
             return original(paddle.multinomial)(weights, count, bool(replacement))
-        if count > input.shape[-1] or (is_eager(weights) and not bool((weights >= 0).all() & weights.sum(-1).all())):
-            raise RuntimeError("multinomial needs enough categories, and weights of at least 0 with a positive sum")
         # The first arrivals of a race. Unlike Paddle's kernel, it goes on to categories of weight 0 as torch does.
-        return paddle.topk(weights / _waiting_times(weights, None), count)[1]
+        return paddle.topk(weights / cast(_waiting_times(None, Layout.of(weights)), weights.dtype), count)[1]
+
+
+def _categories(stream: Twister, input: Tensor, count: int, replacement: bool) -> Any:
+    weights, layout = widened(input).numpy(), Layout.like(input)
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any(-1).all()):
+        raise RuntimeError("multinomial needs finite weights of at least 0, with a positive sum")
+    if replacement and count > 1:
+        sums = np.cumsum(np.atleast_2d(weights), -1)
+        units = stream.units(len(sums) * count, True).reshape(-1, count)
+        found = [np.searchsorted(row / row[-1], points) for row, points in zip(sums, units, strict=True)]
+        return np.array(found, np.int64).reshape(*weights.shape[:-1], count)
+    times = widened(cast(_waiting_times(stream, layout), input.dtype))
+    speeds = widened(cast(widened(input) / times, input.dtype)).numpy()
+    return speeds.argmax(-1)[..., None] if count == 1 else np.argsort(-speeds, -1, kind="stable")[..., :count]
+
+
+def variates(stream: Twister, sampler: Callable[..., float], *parameters: Tensor) -> Tensor:
+    """Doubles from a sampler of `rejection`, for parameters that broadcast."""
+    arrays = np.broadcast_arrays(*(widened(parameter.detach()).numpy() for parameter in parameters))
+    return draws.as_tensor(rejection.variates(stream, sampler, *arrays))
 
 
 @with_out
 def poisson(input: Tensor, generator: Any = None) -> Tensor:
-    with drawing_from(generator):
-        return _without_slope(cast(paddle.poisson(widened(input.detach())), input.dtype), input)
+    with drawing(generator, input) as stream:
+        counts = variates(stream, rejection.poisson, input) if stream else paddle.poisson(widened(input.detach()))
+    return _without_slope(cast(counts, input.dtype), input)
 
 
 def binomial(count: Tensor, prob: Tensor, generator: Any = None) -> Tensor:
-    with drawing_from(generator):
-        return cast(paddle.binomial(count.detach(), prob.detach()), count.dtype)
+    with drawing(generator, count) as stream:
+        draw = functools.partial(variates, stream, rejection.binomial) if stream else paddle.binomial
+        return cast(draw(count.detach(), prob.detach()), count.dtype)
 
 
-def _open_unit(model: Tensor, generator: Any) -> Tensor:
-    """Uniform in (0, 1], in double precision for the sake of the tails."""
-    return 1 - rand_like(model, dtype=paddle.float64, generator=generator)
-
-
-def _waiting_times(model: Tensor, generator: Any) -> Tensor:
-    return cast(-paddle.log(_open_unit(model, generator)), model.dtype)
+def _waiting_times(stream: Twister | None, layout: Layout) -> Tensor:
+    return -paddle.log1p(-draws.doubles(stream, layout))
 
 
 def _require_positive(name: str, value: float) -> None:
@@ -177,45 +210,63 @@ def _require_positive(name: str, value: float) -> None:
         raise RuntimeError(f"`{name}` must be positive, not {value}")
 
 
+def _fill(
+    tensor: Tensor, generator: Any, draw: Callable[[Twister | None, Layout], Tensor], casting: bool = False
+) -> Tensor:
+    with drawing(generator, tensor) as stream:
+        return write(tensor, draw(stream, Layout.of(tensor)), casting=casting, is_new=True)
+
+
+@or_own_method
 def uniform_(self: Tensor, low: Any = 0, to: Any = 1, *, generator: Any = None, **keywords: Any) -> Tensor:
     low, to = float(keywords.pop("from", low)), float(to)
-    if keywords or low > to:
-        raise RuntimeError(f"uniform_ needs two bounds in rising order, not {low}, {to} and {keywords}")
-    return write(self, rand_like(self, generator=generator) * (to - low) + low)
+    if keywords:
+        raise TypeError(f"uniform_ takes no argument {next(iter(keywords))!r}")
+    return _fill(self, generator, lambda *where: draws.uniform(*where, self.dtype, low, to))
 
 
+@or_own_method
 def normal_(self: Tensor, mean: Any = 0, std: Any = 1, *, generator: Any = None) -> Tensor:
-    return write(self, normal(float(mean), float(std), self.shape, dtype=self.dtype, generator=generator))
+    return _fill(self, generator, lambda *where: draws.normal(*where, self.dtype, float(mean), float(std)))
 
 
 @or_own_method
 def bernoulli_(self: Tensor, p: Any = 0.5, *, generator: Any = None) -> Tensor:
-    return write(self, _without_slope(_trials(self, p, generator), p))
+    return write(self, _without_slope(_trials(self, Layout.of(self), p, generator), p))
 
 
 @or_own_method
 def exponential_(self: Tensor, lambd: float = 1, *, generator: Any = None) -> Tensor:
     _require_positive("lambd", lambd)
-    return write(self, -paddle.log(_open_unit(self, generator)) / lambd)
+    return _fill(self, generator, lambda *where: _waiting_times(*where) / lambd)
 
 
 @or_own_method
 def cauchy_(self: Tensor, median: float = 0, sigma: float = 1, *, generator: Any = None) -> Tensor:
     _require_positive("sigma", sigma)
-    return write(self, paddle.tan((_open_unit(self, generator) - 0.5) * math.pi) * sigma + median)
+    return _fill(self, generator, lambda *where: paddle.tan((draws.doubles(*where) - 0.5) * math.pi) * sigma + median)
 
 
 @or_own_method
 def log_normal_(self: Tensor, mean: float = 1, std: float = 2, *, generator: Any = None) -> Tensor:
     _require_positive("std", std)
-    return write(self, paddle.exp(randn_like(self, dtype=paddle.float64, generator=generator) * std + mean))
+
+    def draw(stream: Twister | None, layout: Layout) -> Tensor:
+        one_by_one = layout._replace(is_contiguous=False)
+        return paddle.exp(draws.normal(stream, one_by_one, paddle.float64, float(mean), float(std)))
+
+    return _fill(self, generator, draw)
 
 
 @or_own_method
 def geometric_(self: Tensor, p: float, *, generator: Any = None) -> Tensor:
     if not 0 < p < 1:
         raise RuntimeError(f"`p` must lie strictly between 0 and 1, not {p}")
-    return write(self, paddle.floor(paddle.log(_open_unit(self, generator)) / math.log1p(-p)) + 1, casting=True)
+
+    def draw(stream: Twister | None, layout: Layout) -> Tensor:
+        return paddle.ceil(paddle.log(paddle.clip(draws.doubles(stream, layout), 2.0**-54)) / math.log1p(-p))
+
+    return _fill(self, generator, draw, casting=True)
 
 
 @or_own_method
@@ -224,8 +275,10 @@ def random_(self: Tensor, *bounds: Any, to: int | None = None, generator: Any = 
     if keywords:
         raise TypeError(f"random_ takes no argument {next(iter(keywords))!r}")
     low, high = ([0, None], [0, *values], values)[len(values)]
-    if high is None and self.dtype in _SIGNIFICANT_BITS:
-        high = 2 ** _SIGNIFICANT_BITS[self.dtype] + 1
+    if high is None and self.dtype in SIGNIFICANT_BITS:
+        high = 2 ** SIGNIFICANT_BITS[self.dtype] + 1
     elif high is None:
         high = 2 if self.dtype == paddle.bool else paddle.iinfo(self.dtype).max + 1
-    return write(self, randint_like(self, low, high, generator=generator))
+    is_long = None if values else self.element_size() == 8
+    low, high = (0, 2**64) if (low, high) == (-(2**63), 2**63) else (as_int(low), as_int(high))  # the bits as they are
+    return _fill(self, generator, lambda *where: draws.integers(*where, low, high, is_long), casting=True)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from paddle import Tensor
 
-from .._core.random import Generator, default_generator
+from .._core.random import Generator, default_generator, seed_all
 
-__all__ = ["Generator", "default_generator", "get_rng_state", "initial_seed", "seed", "set_rng_state"]
+__all__ = ["Generator", "default_generator", "get_rng_state", "initial_seed", "manual_seed", "seed", "set_rng_state"]
+
+
+def manual_seed(seed: int) -> Generator:
+    return seed_all(seed)
 
 
 def seed() -> int:
-    return default_generator.seed()
+    return seed_all(Generator().seed()).initial_seed()
 
 
 def initial_seed() -> int:

@@ -13,8 +13,8 @@ from . import registry
 MODULES = {
     Stage.IMPORT: """
         aliasing steep_functions activations conversions creation devices fourier gradients indexing layers
-        layer_settings maths nn_functions numpy_functions operators products scalars shapes subscripts tensor_odds
-        unneeded_gradients in_place origins static_triggers
+        layer_settings maths nn_functions numpy_functions operators products scalars seeding shapes subscripts
+        tensor_odds unneeded_gradients in_place origins static_triggers
     """,
     Stage.ACCELERATOR: "card_kernels npu_products accelerator current_card",
     Stage.STATIC_GRAPH: "static_graphs to_static",

@@ -27,7 +27,7 @@ from .deciding import (
     lacks_kernel,
     tensors_among,
 )
-from .registry import add, divert
+from .registry import FOR_EARLIER_OUTPUT, add, divert
 
 _HAS_TORCH_OPTION = has_keyword("layout memory_format generator")
 _DRAWN_INTEGERS = (None, "int32", "int64", np.int32, np.int64, paddle.int32, paddle.int64)
@@ -35,13 +35,15 @@ _TORCH_KEYWORDS = {"x": "input", "shape": "size", "stop": "end", "num": "steps",
 
 
 def _divert(name: str, shim: Function, *tests: Test, data: int | None = 0) -> None:
+    why = FOR_EARLIER_OUTPUT if name.startswith("rand") else None
+
     def is_refused(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
         for test in (_HAS_TORCH_OPTION, _has_odd_options, *tests):
             if test(data, args, kwargs):
                 return not any(isinstance(value, paddle.dtype | str) for value in args)  # Paddle's way to give a dtype
         return False
 
-    divert(name, shim, is_refused, owners=[paddle], data=data, keywords=_TORCH_KEYWORDS)
+    divert(name, shim, is_refused, owners=[paddle], data=data, keywords=_TORCH_KEYWORDS, why=why)
 
 
 def _has_odd_options(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
@@ -121,9 +123,23 @@ _divert(
     lambda data, args, kwargs: kwargs.get("dtype", "int64") not in _DRAWN_INTEGERS,
 )
 _MULTINOMIAL = (has_keyword("generator"), lacks_kernel("multinomial"), is_no_bool(2, "replacement"), _may_run_out)
-divert("multinomial", sampling.multinomial, *_MULTINOMIAL, owners=(*TENSOR_TYPES, paddle), keywords={"x": "input"})
-divert("uniform_", sampling.uniform_, has_keyword("generator"), lacks_kernel("uniform_inplace"), _has_equal_bounds)
-divert("normal_", sampling.normal_, has_keyword("generator"), lacks_kernel("gaussian_inplace"))
+divert(
+    "multinomial",
+    sampling.multinomial,
+    *_MULTINOMIAL,
+    owners=(*TENSOR_TYPES, paddle),
+    keywords={"x": "input"},
+    why=FOR_EARLIER_OUTPUT,
+)
+divert(
+    "uniform_",
+    sampling.uniform_,
+    has_keyword("generator"),
+    lacks_kernel("uniform_inplace"),
+    _has_equal_bounds,
+    why=FOR_EARLIER_OUTPUT,
+)
+divert("normal_", sampling.normal_, has_keyword("generator"), lacks_kernel("gaussian_inplace"), why=FOR_EARLIER_OUTPUT)
 add("bernoulli", sampling.bernoulli)
 
 

@@ -1,4 +1,4 @@
-"""Questions about the GPU that torch answers on a machine without one, and seeds of either sign."""
+"""Questions about the GPU that torch answers on a machine without one."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ import paddle
 from .. import _private as private
 from .._core import placing
 from .._core.devices import HOST, device, gpu_count, gpu_index, place_of, select
-from .._core.patching import original
-from .._core.random import unsigned
 from .deciding import argument
 from .registry import divert
 
@@ -37,15 +35,9 @@ def _set_default_device(device: Any) -> None:
     private.set_default_place(HOST if device is None else place_of(device))
 
 
-def _is_signed(data: Any, args: Any, kwargs: Any) -> bool:
-    seed = argument(args, kwargs, 0, "seed")
-    return isinstance(seed, float) or (isinstance(seed, int) and seed < 0)
-
-
 for _name in ("memory_allocated", "max_memory_allocated", "memory_reserved", "max_memory_reserved"):
     divert(_name, lambda device=None: 0, _has_no_gpu, owners=[paddle.cuda], data=None)
 divert("empty_cache", lambda: None, _has_no_gpu, owners=[paddle.cuda])
 divert("set_device", _set_device, _names_a_card, owners=[paddle.cuda], data=0)
 divert("set_default_device", _set_default_device, lambda data, args, kwargs: True, owners=[paddle], data=0)
 divert("get_default_device", lambda: device(placing.default_place()), _has_a_card, owners=[paddle])
-divert("seed", lambda seed: original(paddle.seed)(unsigned(seed)), _is_signed, owners=[paddle], data=0)

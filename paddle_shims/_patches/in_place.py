@@ -8,7 +8,7 @@ from paddle import Tensor
 
 from .._core.patching import Function
 from .._core.writing import change
-from .registry import wrap
+from .registry import FOR_EARLIER_OUTPUT, wrap
 
 _NAMES = "fill_ index_add_ index_fill_ masked_fill_ normal_ scatter_ scatter_add_ tril_ triu_ uniform_ zero_"
 
@@ -21,4 +21,4 @@ def _reaching_aliases(own: Function) -> Function:
 
 
 for _name in _NAMES.split():
-    wrap(_name, _reaching_aliases, [Tensor])
+    wrap(_name, _reaching_aliases, [Tensor], FOR_EARLIER_OUTPUT if _name in ("normal_", "uniform_") else None)

@@ -18,6 +18,7 @@ from .._core.tensors import TENSOR_TYPES
 from .deciding import Test, deciding
 
 Kind = Literal["add", "divert", "wrap"]
+FOR_EARLIER_OUTPUT = "Code that an earlier release converted calls this with torch's arguments."
 
 
 class Patch(NamedTuple):

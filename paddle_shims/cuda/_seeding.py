@@ -23,17 +23,17 @@ __all__ = [
     "set_rng_state_all",
 ]
 
-default_generators = (random.default_generator,) * gpu_count()
+default_generators = random.card_generators()
 
 
 def manual_seed(seed: int) -> None:
     if gpu_count():
-        random.gpu_engine(current_index()).manual_seed(random.unsigned(seed))
+        random.card_generator(current_index()).manual_seed(seed)
 
 
 def manual_seed_all(seed: int) -> None:
-    for engine in random.engines()[1:]:
-        engine.manual_seed(random.unsigned(seed))
+    for generator in random.card_generators():
+        generator.manual_seed(seed)
 
 
 def seed() -> None:
@@ -45,16 +45,16 @@ def seed_all() -> None:
 
 
 def initial_seed() -> int:
-    return int(random.gpu_engine(current_index()).initial_seed())
+    return random.card_generator(current_index()).initial_seed()
 
 
 def get_rng_state(device: Any = "cuda") -> Tensor:
-    return random.saved([random.gpu_engine(gpu_index(device))])
+    return random.card_generator(gpu_index(device)).get_state()
 
 
 def set_rng_state(new_state: Tensor, device: Any = "cuda") -> None:
     if gpu_count():
-        random.load(new_state, [random.gpu_engine(gpu_index(device))])
+        random.card_generator(gpu_index(device)).set_state(new_state)
 
 
 def get_rng_state_all() -> list[Tensor]:

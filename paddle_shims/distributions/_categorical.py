@@ -9,8 +9,8 @@ import paddle
 from paddle import Tensor
 
 from .._core.computing import choose, gathered, same
-from .._core.dtypes import cast, floating, widened
-from .._core.patching import original
+from .._core.dtypes import cast, floating
+from .._ops import sampling
 from .._ops.binary import clamp
 from .._ops.reductions import logsumexp
 from .._ops.unary import exp, lgamma
@@ -60,8 +60,7 @@ class Categorical(Distribution):
         shape, count = self._extended_shape(sample_shape), math.prod(size(sample_shape))
         if 0 in shape:
             return paddle.zeros(list(shape), "int64")
-        rows = widened(self.probs.detach()).reshape([-1, self._num_events])
-        draws = original(paddle.multinomial)(rows, count, True)
+        draws = sampling.multinomial(self.probs.detach().reshape([-1, self._num_events]), count, True)
         return (draws if count == 1 else draws.t().clone()).reshape(list(shape))
 
     def log_prob(self, value: Tensor) -> Tensor:

@@ -185,9 +185,9 @@ class MixtureSameFamily(Distribution):
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
         with paddle.no_grad():
-            draws = self.component_distribution.sample(size(sample_shape))
             chooser = Categorical(expanded(self.mixture_distribution.probs, self.batch_shape, [self._num_component]))
             chosen = chooser.sample(sample_shape)
+            draws = self.component_distribution.sample(size(sample_shape))
             places = chosen.reshape([*chosen.shape, *[1] * (1 + self._event_ndims)])
             return gathered(draws, expanded(places, chosen.shape, [1], self.event_shape), chosen.ndim).squeeze(
                 chosen.ndim

@@ -13,8 +13,9 @@ from .._ops.binary import clamp, igamma, xlogy
 from .._ops.unary import digamma, expm1, lgamma, log, log1p
 from . import constraints
 from ._distribution import Distribution, ExponentialFamily
+from .._core.dtypes import cast, floating
 from ._gamma_sampling import standard_dirichlet, standard_gamma
-from ._maths import Shape, above_zero, expanded, filled, like, log_beta, one_hot, open_noise
+from ._maths import Shape, above_zero, double_noise, expanded, filled, like, log_beta, one_hot
 from .utils import broadcast_all
 
 __all__ = ["Beta", "Chi2", "Dirichlet", "Exponential", "FisherSnedecor", "Gamma"]
@@ -34,7 +35,8 @@ class Exponential(ExponentialFamily):
         self._hold_scalars(validate_args, rate=rate)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return -log1p(-open_noise(self._extended_shape(sample_shape), self.rate)) / self.rate
+        times = -log1p(-double_noise(self._extended_shape(sample_shape), self.rate))
+        return cast(times, floating(self.rate).dtype) / self.rate
 
     def log_prob(self, value: Tensor) -> Tensor:
         return log(self.rate) - self.rate * self._checked(value, self.rate)

@@ -5,9 +5,12 @@ from __future__ import annotations
 import paddle
 from paddle import Tensor
 
+from .._core import rejection
 from .._core.computing import choose, own, with_gradient_of
 from .._core.dtypes import cast, floating
+from .._core.random import drawing
 from .._core.tensors import is_tracked
+from .._ops import sampling
 from .._ops.binary import clamp
 from ._maths import above_zero, open_noise, softmax
 
@@ -16,7 +19,10 @@ _NEARLY_NORMAL = 1000.0
 
 
 def _draw_logs(alpha: Tensor) -> Tensor:
-    return own.log(paddle.standard_gamma(alpha + 1)) + own.log(open_noise(alpha.shape, alpha)) / alpha
+    with drawing(None, alpha) as stream:
+        if stream is not None:
+            return sampling.variates(stream, rejection.log_gamma, alpha)
+        return own.log(paddle.standard_gamma(alpha + 1)) + own.log(open_noise(alpha.shape, alpha)) / alpha
 
 
 def _log_gamma_variates(concentration: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from .._ops.unary import abs, atan, digamma, erf, erfinv, expm1, log, log1p, sig
 from . import constraints
 from ._distribution import Distribution, ExponentialFamily
 from ._gamma_family import Chi2
-from ._maths import LOG_TWO_PI, Shape, filled, like, log_beta, normal_noise, open_noise, uniform_noise
+from ._maths import LOG_TWO_PI, Shape, double_noise, filled, like, log_beta, normal_noise, uniform_noise
 
 __all__ = ["Cauchy", "GeneralizedPareto", "Laplace", "Normal", "StudentT", "Uniform", "VonMises"]
 
@@ -68,8 +68,9 @@ class Laplace(_LocationScale):
     variance = property(lambda self: 2 * self.scale * self.scale)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        u = open_noise(self._extended_shape(sample_shape), self.loc)
-        return self.loc + self.scale * choose(u < 0.5, log(2 * u), -log(2 - 2 * u))
+        noise = uniform_noise(self._extended_shape(sample_shape), self.loc)
+        gap = paddle.finfo(noise.dtype).eps * (1 - noise)  # which keeps the lower end above 0
+        return self.loc + self.scale * choose(noise < 0.5, log(2 * noise + gap), -log(2 - 2 * noise - gap))
 
     def log_prob(self, value: Tensor) -> Tensor:
         return -abs(self._standardised(value)) - log(2 * self.scale)
@@ -91,8 +92,8 @@ class Cauchy(_LocationScale):
     variance = property(lambda self: filled(self.loc, math.inf))
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        u = open_noise(self._extended_shape(sample_shape), cast(self.loc.detach(), paddle.float64))
-        return self.loc + self.scale * cast(tan(math.pi * (0.5 - u)), floating(self.loc).dtype)
+        u = double_noise(self._extended_shape(sample_shape), self.loc)
+        return self.loc + self.scale * cast(tan(math.pi * (u - 0.5)), floating(self.loc).dtype)
 
     def log_prob(self, value: Tensor) -> Tensor:
         z = self._standardised(value)
@@ -124,8 +125,9 @@ class StudentT(_LocationScale):
         return choose(self.df > 2, self.scale * self.scale * df / (df - 2), otherwise)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        noise = normal_noise(self._extended_shape(sample_shape), self.df)
         spread = Chi2(self.df, validate_args=False).rsample(sample_shape)
-        return self.loc + self.scale * normal_noise(spread.shape, self.df) / sqrt(spread / self.df)
+        return self.loc + self.scale * noise / sqrt(spread / self.df)
 
     def log_prob(self, value: Tensor) -> Tensor:
         z = self._standardised(value)
@@ -254,11 +256,12 @@ class VonMises(Distribution):
         radius = (1 + sqrt(1 + 4 * kappa * kappa)) / (2 * kappa)
         angles, is_open = paddle.zeros(list(shape), "float64"), paddle.ones(list(shape), "bool") & kappa.isfinite()
         while is_open.any():
-            turn = math.pi * (2 * uniform_noise(shape, kappa) - 1)
+            half_turns, height, side = uniform_noise([3, *shape], kappa).unbind()
+            turn = math.pi * half_turns
             cosine = (1 + radius * paddle.cos(turn)) / (radius + paddle.cos(turn))
             gap = kappa * (radius - cosine)
-            is_refused = log(gap / open_noise(shape, kappa)) + 1 < gap
-            angles = choose(is_open, sign(turn) * paddle.acos(clamp(cosine, -1, 1)), angles)
+            is_refused = log(gap / height) + 1 < gap
+            angles = choose(is_refused, angles, sign(side - 0.5) * paddle.acos(clamp(cosine, -1, 1)))
             is_open = is_open & is_refused
         wrapped = (angles + cast(self.loc.detach(), paddle.float64) + math.pi) % (2 * math.pi) - math.pi
         return cast(wrapped, floating(self.loc).dtype)

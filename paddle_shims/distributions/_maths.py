@@ -143,5 +143,10 @@ def normal_noise(shape: Shape, model: Tensor) -> Tensor:
     return _noise(sampling.randn, shape, model)
 
 
+def double_noise(shape: Shape, model: Tensor) -> Tensor:
+    """In [0, 1), in double precision for the sake of the tails."""
+    return sampling.rand(list(shape), dtype=paddle.float64, device=model.place if is_eager(model) else None)
+
+
 def gumbel_noise(shape: Shape, model: Tensor) -> Tensor:
     return -log(-log(open_noise(shape, model)))

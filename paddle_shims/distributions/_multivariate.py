@@ -257,7 +257,13 @@ class Wishart(_Factored, ExponentialFamily):
 
         def draw() -> Tensor:
             lengths = sqrt(2 * standard_gamma(freedoms / 2))
-            triangle = paddle.tril(normal_noise(shape, self.df), -1) + diagonal_matrix(lengths)
+            order = shape[-1]
+            noise = normal_noise([*shape[:-2], order * (order - 1) // 2], self.df)
+            # Row by row below the diagonal; the other places read the zero at the end.
+            places = [r * (r - 1) // 2 + c if c < r else noise.shape[-1] for r in range(order) for c in range(order)]
+            padded = paddle.concat([noise, paddle.zeros_like(lengths[..., :1])], -1)
+            below = paddle.index_select(padded, paddle.to_tensor(places, place=padded.place), -1)
+            triangle = below.reshape(shape) + diagonal_matrix(lengths)
             return _gram(self._unbroadcasted_scale_tril @ triangle)
 
         matrices = draw()
@@ -311,8 +317,9 @@ class LKJCholesky(Distribution):
         with paddle.no_grad():
             a, b = self._rows()
             # torch's rows are longer than its own density says, from the third on.
+            a, b = (paddle.concat([part[..., :1], part], -1) for part in (a, b))  # it draws for the first row too
             shares = Beta(2 * a - 0.5, b, validate_args=False).sample(sample_shape)
-            shares = paddle.concat([paddle.zeros_like(shares[..., :1]), shares], -1)
+            shares = paddle.concat([paddle.zeros_like(shares[..., :1]), shares[..., 1:]], -1)
             directions = paddle.tril(normal_noise(self._extended_shape(sample_shape), shares), -1)
             lengths = (directions**2).sum(-1)
             scales = sqrt(shares / choose(lengths > 0, lengths, 1))

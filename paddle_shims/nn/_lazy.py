@@ -139,8 +139,12 @@ class _LazyLayer(LazyModuleMixin):
                 tensor.materialize(shapes[name])
             self.reset_parameters()
 
+    def _has_size(self: Any) -> bool:
+        """While the layer is being built it must draw nothing."""
+        return self.weight is None or 0 not in self.weight.shape
+
     def reset_parameters(self) -> None:
-        if not self.has_uninitialized_params():
+        if not self.has_uninitialized_params() and self._has_size():
             super().reset_parameters()  # type: ignore[misc]
 
 

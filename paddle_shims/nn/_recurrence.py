@@ -10,6 +10,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from .._core import second_order
+from .._core.random import follows_torch
 from .._core.tensors import is_eager, is_tracked
 from .._ops import cells
 from .functional._dropout import dropout
@@ -47,7 +48,7 @@ def run_layers(
         return _fused(mode, steps, state, weights, directions, lengths)
     finals = []
     for first in range(0, len(weights), directions):
-        steps = dropout(steps, dropout_p) if first else steps
+        steps = _dropped(steps, dropout_p, lengths) if first else steps
         outputs = []
         for index in range(first, first + directions):
             source = steps if index == first else _reversed(steps, lengths)
@@ -60,6 +61,15 @@ def run_layers(
             finals.append(final)
         steps = outputs[0] if directions == 1 else paddle.concat(outputs, -1)
     return steps, [paddle.concat([final[part] for final in finals]) for part in range(len(state))]
+
+
+def _dropped(steps: Tensor, p: float, lengths: Tensor | None) -> Tensor:
+    """torch draws for the packed steps alone."""
+    if lengths is None or not p or not follows_torch(steps):
+        return dropout(steps, p)
+    rows = steps.reshape([-1, steps.shape[-1]])
+    present = paddle.nonzero((paddle.arange(steps.shape[0]).unsqueeze(1) < lengths).reshape([-1])).reshape([-1])
+    return paddle.scatter(rows, present, dropout(paddle.gather(rows, present), p)).reshape(steps.shape)
 
 
 def _reversed(steps: Tensor, lengths: Tensor | None) -> Tensor:

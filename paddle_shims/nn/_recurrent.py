@@ -13,6 +13,7 @@ from .._core.autocasting import card_dtype, is_autocasting, lowered_to
 from .._core.dtypes import DType, cast, widened
 from .._core.tensors import is_eager, is_tensor
 from .._ops import cells
+from . import init
 from ._module import Module
 from ._parameter import empty_parameter
 from ._recurrence import GATES, Weights, run_layers
@@ -25,9 +26,8 @@ __all__ = ["GRU", "LSTM", "RNN", "GRUCell", "LSTMCell", "RNNBase", "RNNCell", "R
 
 def _initialise(layer: Module) -> None:
     bound = 1 / math.sqrt(layer.hidden_size) if layer.hidden_size > 0 else 0.0
-    with paddle.no_grad():
-        for parameter in layer.parameters():
-            parameter.uniform_(-bound, bound)
+    for parameter in layer.parameters():
+        init.uniform_(parameter, -bound, bound)
 
 
 def _described(layer: Module, **defaults: Any) -> str:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
-from .._core.dtypes import COMPLEX, cast, category
+from .._core import draws
+from .._core.draws import Layout
+from .._core.dtypes import DType, cast, widened
 from .._core.lazy import lazy_namespace
-from .._core.random import drawing_from
+from .._core.random import drawing
+from .._core.twister import Twister
 from .._core.writing import write
+from .._ops import sampling
 
 _LINEAR = ("linear", "sigmoid", *(f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in (1, 2, 3)))
 _GAINS = {**dict.fromkeys(_LINEAR, 1), "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}
@@ -53,42 +57,49 @@ def _scratch(tensor: Tensor) -> Tensor:
     return paddle.empty(tensor.shape, "float64" if is_double else "float32", device=tensor.place)
 
 
-def _draw(tensor: Tensor, sample: Callable[[Tensor], Tensor], generator: Any) -> Tensor:
-    if category(tensor.dtype) < 2:
-        raise RuntimeError(f"a tensor of type {tensor.dtype} cannot be filled with random real numbers")
-    if 0 in tensor.shape:
-        return tensor
-    with drawing_from(generator):
-        values = sample(_scratch(tensor))
-        return _fill(tensor, paddle.complex(values, sample(_scratch(tensor))) if tensor.dtype in COMPLEX else values)
-
-
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Any = None) -> Tensor:
-    low, high = float(a), float(b)
-    if low > high:
-        raise RuntimeError(f"the lower bound {low} is above the upper bound {high}")
-    return _draw(tensor, lambda values: values.uniform_(low, high) if low < high else values.fill_(low), generator)
+    sampling.uniform_(tensor.detach(), a, b, generator=generator)
+    return tensor
 
 
 def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any = None) -> Tensor:
-    if std < 0:
-        raise RuntimeError(f"the standard deviation {std} is negative")
-    spread = float(std) * (math.sqrt(0.5) if tensor.dtype in COMPLEX else 1.0)
-    centre = float(mean)
-    return _draw(tensor, lambda values: values.normal_(centre, spread) if spread else values.fill_(centre), generator)
+    sampling.normal_(tensor.detach(), mean, std, generator=generator)
+    return tensor
 
 
 def trunc_normal_(
     tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator: Any = None
 ) -> Tensor:
     low, high = (math.erf((bound - mean) / (std * math.sqrt(2))) for bound in (a, b))
-
-    def sample(values: Tensor) -> Tensor:
+    with drawing(generator, tensor) as stream:
+        if stream is not None:
+            propose = _normal_proposal if (high - low) / 2 > 0.3 else _uniform_proposal
+            values, is_refused = propose(stream, Layout.of(tensor), tensor.dtype, mean, std, a, b)
+            while is_refused.any():
+                others, is_refused_again = propose(stream, Layout.like(tensor), tensor.dtype, mean, std, a, b)
+                values, is_refused = paddle.where(is_refused, others, values), is_refused & is_refused_again
+            return _fill(tensor, values)
         # In single precision, a draw of exactly -1 is likely in a large model, and would land on the bound.
-        uniform = values.astype("float64").uniform_(0.0, 1.0) * (high - low) + low
-        return paddle.clip(paddle.erfinv(uniform) * (std * math.sqrt(2)) + mean, float(a), float(b))
+        uniform = draws.doubles(None, Layout.of(tensor)) * (high - low) + low
+        return _fill(tensor, paddle.clip(paddle.erfinv(uniform) * (std * math.sqrt(2)) + mean, float(a), float(b)))
 
-    return _draw(tensor, sample, generator)
+
+def _normal_proposal(
+    stream: Twister, layout: Layout, dtype: DType, mean: float, std: float, a: float, b: float
+) -> tuple[Tensor, Tensor]:
+    values = widened(draws.normal(stream, layout, dtype, float(mean), float(std)))
+    low, high = widened(cast(draws.as_tensor(np.array([a, b], np.float64)), dtype))
+    return values, (values < low) | (values > high)
+
+
+def _uniform_proposal(
+    stream: Twister, layout: Layout, dtype: DType, mean: float, std: float, a: float, b: float
+) -> tuple[Tensor, Tensor]:
+    """For an interval into which few normal variates fall."""
+    values = widened(draws.uniform(stream, layout, dtype, float(a), float(b)))
+    nearest = (min(max(mean, a), b) - mean) / std
+    log_density = (nearest**2 - ((values - mean) / std) ** 2) / 2
+    return values, paddle.log(widened(draws.uniform(stream, layout, dtype))) > log_density
 
 
 def constant_(tensor: Tensor, val: Any) -> Tensor:
@@ -156,25 +167,29 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> Tenso
     if tensor.ndim < 2:
         raise ValueError("only a tensor with 2 or more dimensions can be orthogonal")
 
-    def sample(values: Tensor) -> Tensor:
-        matrix = values.normal_(0.0, 1.0).flatten(1)
-        is_wide = matrix.shape[0] < matrix.shape[1]
-        q, r = paddle.linalg.qr(matrix.T if is_wide else matrix)
-        q = q * paddle.sign(paddle.diagonal(r)) * gain  # the signs make the distribution uniform
-        return (q.T if is_wide else q).reshape(values.shape)
-
-    return _draw(tensor, sample, generator)
+    if 0 in tensor.shape:
+        return tensor
+    shape = [tensor.shape[0], math.prod(tensor.shape[1:])]
+    matrix = widened(sampling.randn(shape, dtype=tensor.dtype, device=tensor.place, generator=generator))
+    is_wide = shape[0] < shape[1]
+    q, r = paddle.linalg.qr(matrix.T if is_wide else matrix)
+    q = q * paddle.sign(paddle.diagonal(r)) * gain  # the signs make the distribution uniform
+    return _fill(tensor, (q.T if is_wide else q).reshape(tensor.shape))
 
 
 def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any = None) -> Tensor:
     if tensor.ndim != 2:
         raise ValueError(f"expected a matrix, not the shape {list(tensor.shape)}")
 
-    def sample(values: Tensor) -> Tensor:
-        shuffled_rows = paddle.argsort(values.uniform_(0.0, 1.0), axis=0)
-        return values.normal_(0.0, float(std)).masked_fill(shuffled_rows < math.ceil(sparsity * values.shape[0]), 0.0)
-
-    return _draw(tensor, sample, generator)
+    (rows, columns), values = tensor.shape, widened(normal_(tensor, 0.0, std, generator).detach())
+    zeros = math.ceil(sparsity * rows)
+    with drawing(None, tensor) as stream:  # as on torch, `generator` does not choose the zeros
+        if stream is None:
+            is_zero = paddle.argsort(draws.uniform(None, Layout([rows, columns]), paddle.float32), axis=0) < zeros
+        else:
+            ranks = np.array([np.argsort(stream.permutation(rows)) for _ in range(columns)]).reshape(columns, rows)
+            is_zero = draws.as_tensor(zeros > ranks.T)
+    return _fill(tensor, values.masked_fill(is_zero, 0.0))
 
 
 # The spellings of early versions, and the private ones that projects import.

@@ -12,13 +12,16 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from .._core import devices as places
 from .._core.layers import compilable
 from .._core.lazy import lazy_namespace
+from .._core.random import card_generator, snapshot
 from .._core.saving import as_it_is_now, saving_through
 from .._core.tensor_hooks import backward_pass
 from .._core.tensors import is_eager, is_tracked
 from ..amp._autocast import current_modes
 from ..autograd import Function
+from ._pytree import tree_leaves
 
 
 class _Rerun:
@@ -26,14 +29,14 @@ class _Rerun:
 
     def __init__(self, function: Callable[..., Any], preserve_rng_state: bool) -> None:
         self.function, self.modes = function, current_modes()
-        self.rng_state = paddle.get_rng_state() if preserve_rng_state else None
+        self.rewind = snapshot() if preserve_rng_state else None
 
     @contextmanager
     def state(self) -> Iterator[None]:
         with ExitStack() as stack:
-            if self.rng_state is not None:
-                stack.callback(paddle.set_rng_state, paddle.get_rng_state())
-                paddle.set_rng_state(self.rng_state)
+            if self.rewind is not None:
+                stack.callback(snapshot())
+                self.rewind()
             for manager in (paddle.enable_grad(), *self.modes):
                 stack.enter_context(manager)
             yield
@@ -118,13 +121,14 @@ def checkpoint_sequential(
 
 
 def get_device_states(*args: Any) -> tuple[list[int], list[Any]]:
-    devices = sorted({x.place.gpu_device_id() for x in args if is_eager(x) and x.place.is_gpu_place()})
-    return devices, [paddle.get_cuda_rng_state()[device] for device in devices]
+    found = [places.device(x.place) for x in tree_leaves(args) if is_eager(x)]
+    devices = [device.index for device in found if device.type not in ("cpu", "meta")]
+    return devices, [card_generator(device).get_state() for device in devices]
 
 
 def set_device_states(devices: list[int], states: list[Any], *, device_type: str | None = None) -> None:
     for device, state in zip(devices, states, strict=True):
-        private.gpu_engine(device).set_state(state)
+        card_generator(device).set_state(state)
 
 
 __getattr__ = lazy_namespace(__name__)

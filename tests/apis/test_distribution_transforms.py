@@ -115,7 +115,7 @@ test_utilities = table(
             "euler_constant",
         ]
     ),
-    program("utils._standard_normal", "D.utils._standard_normal((2, 3), torch.float64, 'cpu')", check_values=False),
+    program("utils._standard_normal", "D.utils._standard_normal((2, 3), torch.float64, 'cpu')"),
     program(
         "utils.lazy_property",
         """

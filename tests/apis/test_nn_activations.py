@@ -141,7 +141,7 @@ test_softmax = table(
     case(NN + "Softmin", "nn.Softmin(0)(floats(2, 3))"),
     case(NN + "Softmax2d", "nn.Softmax2d()(floats(2, 3, 2, 2))"),
     case(NN + "LogSoftmax", f"nn.LogSoftmax(1)({FAR_APART})", plain="paddle.nn.LogSoftmax"),
-    case(F + "gumbel_softmax", "F.gumbel_softmax(floats(2, 3), floats(1, low=1), True, dim=0)", check_values=False),
+    case(F + "gumbel_softmax", "F.gumbel_softmax(floats(2, 3), floats(1, low=1), True, dim=0)"),
     case(
         F + "gumbel_softmax",
         "draws = F.gumbel_softmax(array([np.log([0.1, 0.2, 0.7]).tolist()] * 5000), hard=True).numpy()\n"

@@ -19,7 +19,7 @@ test_scaled_dot_product = table(
         "F.scaled_dot_product_attention(floats(1, 4, 3, 5), floats(1, 2, 6, 5), floats(1, 2, 6, 5), enable_gqa=True)",
         forms=False,
     ),
-    case(SDPA, f"F.scaled_dot_product_attention({QKV}, dropout_p=0.5)", forms=False, check_values=False),
+    case(SDPA, f"F.scaled_dot_product_attention({QKV}, dropout_p=0.5)", forms=False),
 )
 
 KERNELS = "from torch.nn.attention import SDPBackend, _cur_sdpa_kernel_backends, sdpa_kernel\n"

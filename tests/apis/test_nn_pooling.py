@@ -40,7 +40,7 @@ test_layers = table(
     layer("MaxPool2d", "3, 2, 1", "floats(2, 7, 7)", forms=False),
     layer("MaxPool2d", "3", "floats(1, 1, 2, 2)", forms=False, expect_error=True),
     layer("AdaptiveAvgPool2d", "(None, 1)", "floats(2, 3, 4)", forms=False),
-    layer("FractionalMaxPool2d", "2, output_ratio=0.5", signal(2), forms=False, check_values=False),
+    layer("FractionalMaxPool2d", "2, output_ratio=0.5", signal(2), forms=False),
     *(
         program(
             f"torch.nn.modules.pooling._{name}Nd",

@@ -1,4 +1,4 @@
-"""Streams differ between the frameworks, so these compare which draws are equal."""
+"""Seeds, generators and their states."""
 
 import pytest
 from support.cases import case, table
@@ -65,7 +65,7 @@ test_api = table(
             plain=plain,
         )
         for call, plain in (
-            ("manual_seed(2)", "paddle.cuda.manual_seed"),
+            ("manual_seed(2)", None),
             ("manual_seed_all(2)", "paddle.cuda.manual_seed_all"),
             ("seed()", None),
             ("seed_all()", None),
@@ -77,7 +77,19 @@ test_api = table(
 )
 
 
-def test_a_state_that_torch_wrote_makes_a_run_repeatable():
-    state = pytest.importorskip("torch").get_rng_state().tolist()
-    restore = f"torch.set_rng_state(array({state}, 'uint8'))"
-    assert drawing("torch.set_rng_state", f"{restore}; a = draw(); {restore}; a == draw()", forms=False).run()
+test_states = table(
+    *(
+        case("torch.get_rng_state", f"torch.manual_seed(-7)\n{before}\ntorch.get_rng_state()", forms=False)
+        for before in ("", "torch.rand(5)", "torch.rand(624)", "torch.rand(2000), torch.randn(20)")
+    ),
+    case("torch.Generator", "torch.rand(3, generator=torch.Generator())", forms=False),
+    case("torch.manual_seed", "g = torch.manual_seed(2**40 + 3)\ng is torch.default_generator, torch.rand(2)"),
+)
+
+
+def test_a_run_goes_on_from_a_state_that_torch_wrote():
+    torch = pytest.importorskip("torch")
+    generator = torch.Generator().manual_seed(11)
+    torch.randn(3, generator=generator)  # which leaves a normal variate over
+    restore = f"torch.set_rng_state(array({generator.get_state().tolist()}, 'uint8'))"
+    assert case("torch.set_rng_state", f"{restore}\ntorch.randn(3), torch.rand(700), torch.initial_seed()").run()

@@ -108,6 +108,11 @@ all({*names.values()} <= {*vars(getattr(nn, kind)(*given.get(kind, ())))} for ki
     "cpu_engine": "cpu_engine().manual_seed(3)\nfirst = paddle.rand([2])\npaddle.seed(3)\n"
     "paddle.rand([2]).tolist() == first.tolist()",
     "gpu_engine": "callable(core.default_cuda_generator)",
+    "seeded_state": "engine_fields(seeded_state(3)) == engine_fields(paddle.seed(3).get_state())",
+    "engine_fields": "fields = engine_fields(seeded_state(3))\nfields[1] == 3 and len(fields[3].split()) in (312, 313)",
+    "engine_state": "state, first = engine_state(*engine_fields(cpu_engine().get_state())), paddle.rand([2])\n"
+    "for _ in range(2):\n    cpu_engine().set_state(state)\n    log.append(paddle.rand([2]).tolist())\n"
+    "log == [first.tolist()] * 2",
     "log_only_errors": "library = ctypes.CDLL(core.libpaddle.__file__)\nlog_only_errors()\n"
     "ctypes.c_int.in_dll(library, '_ZN3fLI17FLAGS_minloglevelE').value == 2",
     "has_flag": "has_flag('FLAGS_use_stride_kernel') and not has_flag('FLAGS_none')",

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
 from ..._core.autocasting import wide_on_cards
+from ..._core import draws
+from ..._core.draws import Layout
 from ..._core.dtypes import DType, cast, category, widened
+from ..._core.random import drawing
 from ..._core.tensors import is_eager, is_tracked
 from ..._core.writing import in_place_variant, update, write
 from ..._ops.probabilities import log_softmax as log_softmax_along
@@ -140,11 +144,15 @@ def rrelu(
         raise RuntimeError(f"the lower slope of rrelu ({lower}) cannot be above the upper one ({upper})")
     if not training:
         return leaky_relu(input, (lower + upper) / 2, inplace)
-    return _apply(_sloped, input, inplace, cast(_noise(input) * (upper - lower) + lower, input.dtype))
-
-
-def _noise(like: Tensor) -> Tensor:
-    return paddle.rand(like.shape if is_eager(like) else paddle.shape(like), widened(like).dtype)
+    with drawing(None, input) as stream:
+        if stream is None:
+            slopes = draws.uniform(None, Layout.of(input), widened(input).dtype, lower, upper)
+        else:  # only the elements that need a slope draw one
+            is_low = widened(input.detach()).numpy() <= 0
+            values = np.ones(is_low.shape)
+            values[is_low] = stream.uniform(int(is_low.sum()), True, lower, upper)
+            slopes = draws.as_tensor(values)
+    return _apply(_sloped, input, inplace, cast(slopes, input.dtype))
 
 
 leaky_relu_, elu_, celu_, selu_, hardtanh_, threshold_, rrelu_ = map(
@@ -174,7 +182,9 @@ def gumbel_softmax(logits: Tensor, tau: Any = 1, hard: bool = False, eps: float 
     """`eps` has no effect on torch either."""
     if category(logits.dtype) != 2:
         raise TypeError(f"gumbel_softmax needs a floating-point tensor, not one of {logits.dtype}")
-    gumbels = -paddle.log(-paddle.log(paddle.clip(1 - _noise(logits), 1e-30, 1 - 2**-24)))
+    with drawing(None, logits) as stream:
+        times = -paddle.log1p(-draws.doubles(stream, Layout(Layout.of(logits).shape)))
+    gumbels = -paddle.log(paddle.clip(cast(times, widened(logits).dtype), 1e-30))
     soft = F.softmax((widened(logits) + gumbels) / tau, dim)
     if hard:
         winners = paddle.argmax(soft.detach(), dim, keepdim=True)

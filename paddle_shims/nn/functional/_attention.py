@@ -14,6 +14,7 @@ from ... import _private as private
 from ..._core.autocasting import card_dtype, lowered_to
 from ..._core.devices import accelerator_kind, has_host_kernels, is_on_card
 from ..._core.dtypes import HALVES, DType, cast, widened
+from ..._core.random import follows_torch
 from ..._core.tensors import is_eager, is_tracked
 from ._dropout import dropout
 
@@ -125,7 +126,7 @@ def scaled_dot_product_attention(
 ) -> Tensor:
     if (lowered := card_dtype(query)) is not None:
         query, key, value = (cast(tensor, lowered) for tensor in (query, key, value))
-    if _suits_fused_kernel(query, key, value, attn_mask, enable_gqa):
+    if _suits_fused_kernel(query, key, value, attn_mask, enable_gqa) and not (dropout_p and follows_torch(query)):
         return _fused(query, key, value, _additive(attn_mask, query.dtype), dropout_p, is_causal, scale)
     dtype, (query, key, value) = query.dtype, map(widened, (query, key, value))
     if enable_gqa:

@@ -6,7 +6,10 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from ..._core.dtypes import cast, widened
+from ..._core import draws
+from ..._core.draws import Layout
+from ..._core.dtypes import WIDER, cast, category, real_dtype, widened
+from ..._core.random import drawing
 from ..._core.tensors import is_eager
 from ..._core.writing import update, write
 
@@ -25,19 +28,28 @@ def _is_idle(input: Tensor, p: float, training: bool) -> bool:
     return checked_probability(p) == 0 or not training or 0 in input.shape
 
 
-def _kept(input: Tensor, p: float, leading: int) -> Tensor:
-    """Ones and zeros that vary over the `leading` dimensions, and broadcast over the others."""
-    if input.ndim < leading:
+def _kept(input: Tensor, p: float, leading: int | None, scale: float = 1) -> Tensor:
+    """`scale` and zeros that vary over the `leading` dimensions, and broadcast over the others. None means all."""
+    if input.ndim < (leading or 0):
         raise RuntimeError(f"dropping channels needs at least {leading} dimensions, not the shape {input.shape}")
-    shape = input.shape if is_eager(input) else paddle.shape(input)
-    sizes = [shape[axis] if axis < leading else 1 for axis in range(input.ndim)]
-    return (paddle.rand(sizes, "float32") < 1 - float(p)).astype(widened(input).dtype)
+    if category(input.dtype) < 2:
+        raise RuntimeError(f"dropout needs a floating-point tensor, not one of {input.dtype}")
+    layout, dtype = Layout.like(input), WIDER.get(input.dtype, real_dtype(input.dtype))
+    if leading is not None:
+        layout = Layout([*layout.shape[:leading], *[1] * (input.ndim - leading)])
+    if p == 1:  # torch draws nothing
+        return paddle.zeros([], dtype, device=input.place if is_eager(input) else None)
+    with drawing(None, input) as stream:
+        return draws.trials(stream, layout, dtype, 1 - float(p), scale)
 
 
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if _is_idle(input, p, training):
         return input
-    result = cast(F.dropout(widened(input), float(p)), input.dtype)
+    with drawing(None, input) as stream:
+        if stream is not None:
+            return _drop(input, p, training, inplace, None)
+        result = cast(F.dropout(input, float(p)), input.dtype)
     return write(input, result) if inplace else result
 
 
@@ -46,29 +58,29 @@ def _scaled(input: Tensor, scale: Tensor, shift: Tensor | None = None) -> Tensor
     return cast(product if shift is None else product + shift, input.dtype)
 
 
-def _drop_channels(input: Tensor, p: float, training: bool, inplace: bool, leading: int) -> Tensor:
+def _drop(input: Tensor, p: float, training: bool, inplace: bool, leading: int | None) -> Tensor:
     if _is_idle(input, p, training):
         return input
-    scale = _kept(input, p, leading) * (0.0 if p == 1 else 1 / (1 - float(p)))
+    scale = _kept(input, p, leading, 0.0 if p == 1 else 1 / (1 - float(p)))
     return update(input, _scaled, scale) if inplace else _scaled(input, scale)
 
 
 def dropout1d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if input.ndim not in (2, 3):
         raise RuntimeError(f"dropout1d needs 2 or 3 dimensions, not the shape {input.shape}")
-    return _drop_channels(input, p, training, inplace, input.ndim - 1)
+    return _drop(input, p, training, inplace, input.ndim - 1)
 
 
 def dropout2d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     """As on torch, three dimensions are a batch of sequences, and not one image."""
-    return _drop_channels(input, p, training, inplace, 2)
+    return _drop(input, p, training, inplace, 2)
 
 
 def dropout3d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    return _drop_channels(input, p, training, inplace, 2 if input.ndim == 5 else 1)
+    return _drop(input, p, training, inplace, 2 if input.ndim == 5 else 1)
 
 
-def _drop_to_floor(input: Tensor, p: float, training: bool, inplace: bool, leading: int) -> Tensor:
+def _drop_to_floor(input: Tensor, p: float, training: bool, inplace: bool, leading: int | None) -> Tensor:
     """Dropped elements take selu's floor; then mean 0 and variance 1 are restored."""
     if _is_idle(input, p, training):
         return input
@@ -79,7 +91,7 @@ def _drop_to_floor(input: Tensor, p: float, training: bool, inplace: bool, leadi
 
 
 def alpha_dropout(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:
-    return _drop_to_floor(input, p, training, inplace, input.ndim)
+    return _drop_to_floor(input, p, training, inplace, None)
 
 
 def feature_alpha_dropout(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:

@@ -14,6 +14,7 @@ from ... import _private as private
 from ..._core.dtypes import cast, widened
 from ..._core.spatial import as_batch, per_axis, with_wide_floats
 from ..._core.tensors import is_eager
+from ..._ops import sampling
 from ._windows import Windows, for_ranks, windows_of
 
 __all__ = [
@@ -131,7 +132,11 @@ def fractional_max_pool(
 
 def _pool_at_random(input: Tensor, kernel: list[int], counts: list[int], samples: Tensor | None) -> Any:
     rank, dtype = len(kernel), widened(input).dtype
-    samples = paddle.rand([*input.shape[:2], rank], dtype) if samples is None else cast(samples.detach(), dtype)
+    if samples is None:
+        samples = sampling.rand(
+            *input.shape[:2], rank, dtype=input.dtype, device=input.place if is_eager(input) else None
+        )
+    samples = cast(samples.detach(), dtype)
     positions = []
     for axis, (size, taps, count) in enumerate(zip(input.shape[2:], kernel, counts, strict=True)):
         if count + taps - 1 > size:

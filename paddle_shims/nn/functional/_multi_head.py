@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from ..._core.dtypes import WIDER, DType, cast, widened
+from ..._core.random import follows_torch
 from ..._core.tensors import is_eager
 from ._attention import attention_weights, penalties, scaled_dot_product_attention, size_of
 from ._dropout import dropout
@@ -165,6 +166,9 @@ def multi_head_attention_forward(
         weights = cast(paddle.mean(weights, 1) if average_attn_weights else weights, queries.dtype)
     else:
         attended = scaled_dot_product_attention(queries, keys, values, mask, dropout_p, trusts_hint)
-    joined = paddle.transpose(attended, [0, 2, 1, 3] if batch_first else [2, 0, 1, 3]).flatten(2)
+    # torch's output lies time first in memory, and a dropout behind it draws in that order.
+    is_turned = batch_first and is_batched and training and follows_torch(attended)
+    joined = paddle.transpose(attended, [0, 2, 1, 3] if batch_first and not is_turned else [2, 0, 1, 3]).flatten(2)
     output = linear(joined, out_proj_weight, out_proj_bias)
+    output = paddle.transpose(output, [1, 0, 2]) if is_turned else output
     return (output, weights) if is_batched else (output.squeeze(0), None if weights is None else weights.squeeze(0))

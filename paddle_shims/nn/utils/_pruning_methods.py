@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from paddle.nn import Layer
 from ..._core.dtypes import cast, widened
 from ..._core.layers import replace_data
 from ..._core.tensors import axis_of
+from ..._ops import sampling
 from ..._ops.distances import length
 from ._hooks import hook_key
 
@@ -137,13 +139,18 @@ def _checked_amount(amount: Any) -> Any:
     return amount
 
 
+def _count(amount: Any, size: int) -> int:
+    count = int(amount if isinstance(amount, numbers.Integral) else round(amount * size))
+    if count > size:
+        raise ValueError(f"cannot prune {count} of {size}")
+    return count
+
+
 def _without_lowest(scores: Tensor, amount: Any, default_mask: Tensor, axis: int | None = None) -> Tensor:
     """`scores` has one entry for each element of the mask, or for each of its slices along `axis`."""
     scores = widened(scores.detach()).flatten()
     size = scores.shape[0]
-    count = int(amount if isinstance(amount, numbers.Integral) else round(amount * size))
-    if count > size:
-        raise ValueError(f"cannot prune {count} of {size}")
+    count = _count(amount, size)
     is_kept = paddle.argsort(paddle.argsort(scores, stable=True)) >= count
     shape = default_mask.shape if axis is None else [size if a == axis else 1 for a in range(default_mask.ndim)]
     return cast(widened(default_mask) * is_kept.reshape(shape).astype(widened(default_mask).dtype), default_mask.dtype)
@@ -163,7 +170,9 @@ class RandomUnstructured(BasePruningMethod):
         self.amount = _checked_amount(amount)
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        return _without_lowest(paddle.rand(t.shape), self.amount, default_mask)
+        if not _count(self.amount, math.prod(t.shape)):
+            return default_mask.clone()
+        return _without_lowest(-widened(sampling.rand_like(t)), self.amount, default_mask)
 
 
 class L1Unstructured(BasePruningMethod):
@@ -183,7 +192,10 @@ class RandomStructured(BasePruningMethod):
         self.amount, self.dim = _checked_amount(amount), dim
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        scores = paddle.sum(paddle.rand(t.shape), _other_axes(t, self.dim))
+        _other_axes(t, self.dim)  # which checks both
+        if not _count(self.amount, t.shape[self.dim]):
+            return default_mask
+        scores = sampling.rand(t.shape[self.dim]).to(t.place)
         return _without_lowest(scores, self.amount, default_mask, axis_of(self.dim, t.ndim))
 
 

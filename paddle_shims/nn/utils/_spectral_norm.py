@@ -9,6 +9,7 @@ from paddle import Tensor
 from paddle.nn import Layer
 
 from ..._core.dtypes import cast, widened
+from ..._ops import sampling
 from .._convolution import ConvTranspose1d, ConvTranspose2d, ConvTranspose3d
 from .._parameter import Parameter
 from ._hooks import remove_hook, require_no_hook
@@ -31,7 +32,7 @@ def unit(vector: Tensor, eps: float) -> Tensor:
 
 
 def random_unit(size: int, like: Tensor, eps: float) -> Tensor:
-    return cast(unit(paddle.randn([size], widened(like).dtype), eps), like.dtype).to(like.place)
+    return cast(unit(widened(sampling.randn(size, dtype=like.dtype, device=like.place)), eps), like.dtype)
 
 
 def iterate(matrix: Tensor, source: Tensor, image: Tensor, steps: int, eps: float) -> None:

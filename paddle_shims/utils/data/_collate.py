@@ -13,6 +13,7 @@ import paddle
 from paddle import Tensor
 
 from ..._core.dtypes import promoted
+from ..._core.moving import pinned
 
 __all__ = [
     "collate",
@@ -53,6 +54,18 @@ def default_convert(data: Any) -> Any:
     if isinstance(data, Sequence) and not isinstance(data, str | bytes):
         return _like(data, [default_convert(item) for item in data])
     return data
+
+
+def pinned_batch(batch: Any) -> Any:
+    if isinstance(batch, Tensor):
+        return pinned(batch)
+    if hasattr(batch, "pin_memory"):
+        return batch.pin_memory()
+    if isinstance(batch, Mapping):
+        return _like(batch, {key: pinned_batch(batch[key]) for key in batch})
+    if isinstance(batch, Sequence) and not isinstance(batch, str | bytes):
+        return _like(batch, list(map(pinned_batch, batch)))
+    return batch
 
 
 def _like(model: Any, contents: Any) -> Any:

@@ -8,14 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic
 
-import paddle
-
-from ..._core.random import drawing_from
-from ._collate import default_collate, default_convert
+from ..._core.devices import accelerator_kind
+from ._collate import default_collate, default_convert, pinned_batch
 from ._datasets import IterableDataset, T_co
 from ._fetching import Fetcher
 from ._pool import Pool, Worker
-from ._samplers import BatchSampler, RandomSampler, Sampler, SequentialSampler, share_of
+from ._samplers import BatchSampler, RandomSampler, Sampler, SequentialSampler, new_seed, share_of
 from ._worker import Exhausted, Failure, Task
 
 __all__ = ["DataLoader", "_BaseDataLoaderIter", "_MultiProcessingDataLoaderIter", "_SingleProcessDataLoaderIter"]
@@ -81,7 +79,6 @@ class DataLoader(Generic[T_co]):
         self.num_workers, self.timeout, self.worker_init_fn = num_workers, timeout, worker_init_fn
         self.prefetch_factor = 2 if num_workers and prefetch_factor is None else prefetch_factor
         self.multiprocessing_context, self.persistent_workers = multiprocessing_context, persistent_workers
-        # A batch is made on Paddle's current device, so there is no later copy that pinning could speed up.
         self.pin_memory, self.pin_memory_device, self.in_order = pin_memory, pin_memory_device, in_order
         self._iterator: _BaseDataLoaderIter | None = None
         self.__is_built = True
@@ -124,12 +121,15 @@ class _BaseDataLoaderIter:
     def __init__(self, loader: DataLoader[Any]) -> None:
         self._index_sampler = loader._index_sampler
         self._fetcher = Fetcher(loader.dataset, loader.collate_fn, loader._auto_collation, loader.drop_last)
-        # Drawn with or without workers, so that their number does not change the shuffling.
-        with drawing_from(loader.generator):
-            self._base_seed = int(paddle.randint(0, 2**31 - 1, [1]).item())
+        self._pins = loader.pin_memory and accelerator_kind() is not None
+        self._sampler_iter = iter(self._index_sampler)  # a sampler that draws at once does so before the seed is drawn
+        self._base_seed = new_seed(loader.generator)
 
     def _reset(self, loader: DataLoader[Any]) -> None:
         self._sampler_iter = iter(self._index_sampler)
+
+    def _handed_over(self, batch: Any) -> Any:
+        return pinned_batch(batch) if self._pins else batch
 
     def __iter__(self) -> _BaseDataLoaderIter:
         return self
@@ -149,11 +149,10 @@ class _SingleProcessDataLoaderIter(_BaseDataLoaderIter):
         if loader.timeout:
             raise AssertionError("a timeout needs num_workers > 0")
         super().__init__(loader)
-        self._reset(loader)
         self._fetcher.restart()
 
     def __next__(self) -> Any:
-        return self._fetcher.fetch(next(self._sampler_iter))
+        return self._handed_over(self._fetcher.fetch(next(self._sampler_iter)))
 
 
 class _MultiProcessingDataLoaderIter(_BaseDataLoaderIter):
@@ -186,7 +185,7 @@ class _MultiProcessingDataLoaderIter(_BaseDataLoaderIter):
             self._owing.remove(worker)
             if not isinstance(reply, Exhausted):
                 self._assign(worker)
-                return reply.reraise() if isinstance(reply, Failure) else reply
+                return reply.reraise() if isinstance(reply, Failure) else self._handed_over(reply)
         if not self._is_persistent:
             self._shutdown_workers()
         raise StopIteration

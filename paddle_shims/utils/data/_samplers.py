@@ -10,7 +10,9 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from ..._core.random import drawing_from
+from ..._core.random import Generator, has_stream
+from ..._core.twister import Twister
+from ..._ops import sampling
 
 __all__ = [
     "BatchSampler",
@@ -23,11 +25,22 @@ __all__ = [
 ]
 
 T_co = TypeVar("T_co", covariant=True)
+_DRAWN_AT_ONCE = 32  # as on torch, since others may draw from the generator in between
 
 
 def permutation(count: int, generator: Any) -> list[int]:
-    with drawing_from(generator):
-        return list(paddle.randperm(count).tolist()) if count else []
+    return list(sampling.randperm(count, generator=generator, device=_device_of(generator)).tolist()) if count else []
+
+
+def _device_of(generator: Any) -> Any:
+    return getattr(generator, "device", "cpu")
+
+
+def new_seed(generator: Any) -> int:
+    """For a stream of its own: that of an epoch's order, or of a loader's workers."""
+    if has_stream(generator):
+        return int(sampling.random_(paddle.empty([], "int64", device="cpu"), generator=generator).item())
+    return int(sampling.randint(2**31 - 1, [1], generator=generator, device=_device_of(generator)).item())
 
 
 class Sampler(Generic[T_co]):
@@ -65,14 +78,17 @@ class RandomSampler(Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         size, wanted = len(self.data_source), self.num_samples
-        if not self.replacement:
-            for done in range(0, wanted, size):
-                yield from permutation(size, self.generator)[: wanted - done]
-            return
-        for done in range(0, wanted, 4096):  # `num_samples` can be as good as endless
-            with drawing_from(self.generator):
-                drawn = paddle.randint(0, size, [min(4096, wanted - done)])
-            yield from drawn.tolist()
+        generator = self.generator
+        if generator is None and has_stream(None):
+            generator = Generator().manual_seed(new_seed(None))
+        step = _DRAWN_AT_ONCE if self.replacement else size
+        # As on torch, an order that has run out is followed by one more draw, even if none of it is wanted.
+        for done in range(0, wanted + has_stream(generator), step):
+            count = min(step, wanted - done)
+            if self.replacement:
+                yield from sampling.randint(size, [count], generator=generator, device=_device_of(generator)).tolist()
+            else:
+                yield from permutation(size, generator)[:count]
 
     def __len__(self) -> int:
         return self.num_samples
@@ -102,8 +118,7 @@ class WeightedRandomSampler(Sampler[int]):
         self.replacement, self.generator = replacement, generator
 
     def __iter__(self) -> Iterator[int]:
-        with drawing_from(self.generator):
-            drawn = paddle.multinomial(self.weights, self.num_samples, self.replacement)
+        drawn = sampling.multinomial(self.weights, self.num_samples, self.replacement, generator=self.generator)
         yield from drawn.tolist()
 
     def __len__(self) -> int:
@@ -153,13 +168,8 @@ class DistributedSampler(Sampler[T_co]):
         self.total_size = self.num_samples * num_replicas
 
     def __iter__(self) -> Iterator[Any]:
-        order = list(range(len(self.dataset)))
-        if self.shuffle:
-            # Both libraries have the Mersenne Twister, and this Fisher-Yates shuffle uses it as torch does.
-            words = np.random.RandomState((self.seed + self.epoch) % 2**32).randint(0, 2**32, len(order), np.uint32)
-            for index, word in enumerate(words.tolist()):
-                other = index + word % (len(order) - index)
-                order[index], order[other] = order[other], order[index]
+        size = len(self.dataset)
+        order = Twister(self.seed + self.epoch).permutation(size).tolist() if self.shuffle else range(size)
         return iter(list(itertools.islice(itertools.cycle(order), self.rank, self.total_size, self.num_replicas)))
 
     def __len__(self) -> int:

@@ -20,6 +20,8 @@ import numpy as np
 import paddle
 
 from ... import _private as private
+from ..._core.devices import HOST
+from ..._core.random import default_generator
 from ._fetching import Fetcher
 
 __all__ = ["WorkerInfo", "get_worker_info"]
@@ -93,11 +95,12 @@ def _set_up(info: WorkerInfo, init_fn: Callable[[int], Any] | None) -> Failure |
     global _info
     _info = info
     try:
-        paddle.set_device("cpu")  # a forked process cannot use its parent's GPU
+        private.set_default_place(HOST)  # a forked process cannot use its parent's card
         private.set_num_threads(1)
-        private.cpu_engine().manual_seed(info.seed)
+        default_generator.manual_seed(info.seed)
         random.seed(info.seed)
-        np.random.seed(np.random.SeedSequence(info.seed).generate_state(4))
+        high, low = divmod(info.seed - info.id, 2**32)
+        np.random.seed(np.random.SeedSequence([info.id, low, high, 0]).generate_state(4))
         if init_fn is not None:
             init_fn(info.id)
     except Exception as error:

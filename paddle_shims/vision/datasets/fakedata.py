@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import paddle
-
 from ..._core.lazy import lazy_namespace
-from ..._core.random import Generator, drawing_from
+from ..._core.random import Generator
+from ..._ops import sampling
 from ..transforms.functional import to_pil_image
 from .vision import VisionDataset, transformed
 
@@ -33,9 +32,9 @@ class FakeData(VisionDataset):
     def __getitem__(self, index: int) -> tuple[Any, int]:
         if index >= len(self):
             raise IndexError(f"the index {index} is beyond the {len(self)} samples")
-        with drawing_from(Generator().manual_seed(index + self.random_offset)):
-            pixels = paddle.randn(list(self.image_size), "float32").cpu()
-            label = paddle.randint(0, self.num_classes, [1]).cpu()[0]
+        options = {"generator": Generator().manual_seed(index + self.random_offset), "device": "cpu"}
+        pixels = sampling.randn(self.image_size, **options)
+        label = sampling.randint(self.num_classes, [1], **options)[0]
         image, target = transformed(self, to_pil_image(pixels), label)
         return image, target.item()
 

@@ -8,7 +8,9 @@ import paddle
 from paddle import Tensor
 
 from ... import nn
+from ..._core import draws
 from ..._core.dtypes import cast
+from ..._core.random import drawing
 from ..._core.writing import update
 
 __all__ = ["DropBlock2d", "DropBlock3d", "StochasticDepth", "drop_block2d", "drop_block3d", "stochastic_depth"]
@@ -25,8 +27,13 @@ def stochastic_depth(input: Tensor, p: float, mode: str, training: bool = True) 
         raise ValueError(f"the mode must be 'batch' or 'row', not {mode!r}")
     if not training or p == 0:
         return input
-    is_kept = paddle.rand([input.shape[0] if mode == "row" else 1] + [1] * (input.ndim - 1)) >= p
-    return input * cast(is_kept.astype("float32") / (1 - p or 1), input.dtype)
+    kept = _trials(input, [input.shape[0] if mode == "row" else 1] + [1] * (input.ndim - 1), 1 - p)
+    return input * cast(kept / (1 - p or 1), input.dtype)
+
+
+def _trials(input: Tensor, shape: list[int], p: float) -> Tensor:
+    with drawing(None, input) as stream:
+        return draws.trials(stream, draws.Layout(shape), paddle.float32, p)
 
 
 class StochasticDepth(nn.Module):
@@ -51,7 +58,7 @@ def _drop_block(rank: int, input: Tensor, p: float, size: int, inplace: bool, ep
         raise ValueError(f"the size of a block must be odd, not {size}")
     places = [length - size + 1 for length in input.shape[2:]]
     chance = p * math.prod(input.shape[2:]) / (size**rank * math.prod(places))
-    corners = (paddle.rand([*input.shape[:2], *places]) < chance).astype("float32")
+    corners = _trials(input, [*input.shape[:2], *places], chance)
     spread = getattr(paddle.nn.functional, f"max_pool{rank}d")
     kept = 1 - spread(nn.functional.pad(corners, [size - 1] * 2 * rank), size, 1)
     factors = cast(kept * (math.prod(kept.shape) / (kept.sum() + eps)), input.dtype)

@@ -22,6 +22,7 @@ Change = tuple[str, float]  # a name and an amount
 _ENHANCED = {"Brightness": "brightness", "Color": "saturation", "Contrast": "contrast", "Sharpness": "sharpness"}
 _GEOMETRIC = ("ShearX", "ShearY", "TranslateX", "TranslateY", "Rotate")
 _TONAL = ("Posterize", "Solarize", "AutoContrast", "Equalize")
+_SIGNED = (*_GEOMETRIC, *_ENHANCED)
 _ANY = ("Identity", *_GEOMETRIC, *_ENHANCED, *_TONAL)
 
 
@@ -49,7 +50,7 @@ class _Augment(ImageTransform):
     def _reach(self, length: int) -> float:
         return length * 150 / 331
 
-    def _change(self, img: Any, name: str, level: int, levels: int) -> Change:
+    def _change(self, img: Any, name: str, level: int, levels: int, is_negative: bool | None = None) -> Change:
         if not 0 <= level < levels:
             raise IndexError(f"the magnitude {level} is not one of {levels} levels")
         share = level / max(levels - 1, 1)
@@ -59,7 +60,16 @@ class _Augment(ImageTransform):
             return name, round(255 * (1 - share), 5)
         reaches = dict(zip(("TranslateX", "TranslateY"), map(self._reach, get_image_size(img)), strict=True))
         highest = {"ShearX": self._shear, "ShearY": self._shear, "Rotate": self._turn, **reaches}
-        return name, _amount(highest.get(name, self._enhancement), level, levels) * (-1 if _draws.happens(0.5) else 1)
+        if is_negative is None:
+            is_negative = name in _SIGNED and self._draws_minus()
+        return name, _amount(highest.get(name, self._enhancement), level, levels) * (-1 if is_negative else 1)
+
+    def _draws_minus(self) -> bool:
+        return bool(_draws.below(2))
+
+    def _at_random_level(self, img: Any, name: str, below: int, levels: int) -> Change:
+        has_levels = name in (*_SIGNED, "Posterize", "Solarize")
+        return self._change(img, name, _draws.below(below) if has_levels else 0, levels)
 
     def _changed(self, img: Any, changes: Sequence[Change]) -> Any:
         for name, amount in changes:
@@ -108,7 +118,12 @@ class AutoAugment(_Augment):
 
     def _changes(self, img: Any) -> list[Change]:
         steps = _draws.one_of(self.policies)
-        return [self._change(img, name, level or 0, 10) for name, chance, level in steps if _draws.happens(chance)]
+        units, signs = [_draws.uniform() for _ in steps], [_draws.below(2) for _ in steps]
+        return [
+            self._change(img, name, level or 0, 10, not sign)
+            for (name, chance, level), unit, sign in zip(steps, units, signs, strict=True)
+            if unit <= chance
+        ]
 
 
 class RandAugment(_Augment):
@@ -124,7 +139,7 @@ class RandAugment(_Augment):
         self.num_ops, self.magnitude, self.num_magnitude_bins = num_ops, magnitude, num_magnitude_bins
 
     def _changes(self, img: Any) -> list[Change]:
-        names = [_draws.one_of(_ANY) for _ in range(self.num_ops)]
+        names = (_draws.one_of(_ANY) for _ in range(self.num_ops))  # each is drawn after the sign of the one before
         return [self._change(img, name, self.magnitude, self.num_magnitude_bins) for name in names]
 
 
@@ -139,7 +154,7 @@ class TrivialAugmentWide(_Augment):
         return 32.0
 
     def _changes(self, img: Any) -> list[Change]:
-        return [self._change(img, _draws.one_of(_ANY), _draws.below(self.num_magnitude_bins), self.num_magnitude_bins)]
+        return [self._at_random_level(img, _draws.one_of(_ANY), self.num_magnitude_bins, self.num_magnitude_bins)]
 
 
 class AugMix(_Augment):
@@ -167,7 +182,7 @@ class AugMix(_Augment):
     def _changes(self, img: Any) -> list[Change]:
         names = (*_GEOMETRIC, *_TONAL, *(_ENHANCED if self.all_ops else ()))
         depth = self.chain_depth if self.chain_depth > 0 else 1 + _draws.below(3)
-        return [self._change(img, _draws.one_of(names), _draws.below(self.severity), 10) for _ in range(depth)]
+        return [self._at_random_level(img, _draws.one_of(names), self.severity, 10) for _ in range(depth)]
 
     def _step(self, img: Any) -> Step:
         return self._mixed

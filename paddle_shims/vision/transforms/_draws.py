@@ -1,8 +1,7 @@
-"""Random choices. They come from Paddle's generator, so that `manual_seed` and a loader's workers seed them."""
+"""Random choices. They are drawn on the host, from as many numbers of the stream as torchvision takes."""
 
 from __future__ import annotations
 
-import math
 import numbers
 from collections.abc import Sequence
 from typing import Any
@@ -10,15 +9,26 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ..._core import rejection
+from ..._core.random import default_stream
+from ..._core.twister import Twister
+from ..._ops import sampling
+
 Range = Sequence[float]
 
 
+def _stream() -> Twister:
+    """Paddle's engine seeds one where only that can continue the loaded state."""
+    return default_stream() or Twister(int(sampling.randint(2**31 - 1, [], device="cpu").item()))
+
+
 def uniform(low: float = 0.0, high: float = 1.0) -> float:
-    return low + (high - low) * float(paddle.rand([], "float64", device="cpu").item())
+    with (stream := _stream()).lock:
+        return float(stream.uniform(1, False, low, high)[0])
 
 
 def log_uniform(low: float, high: float) -> float:
-    return math.exp(uniform(math.log(low), math.log(high)))
+    return float(np.exp(np.float32(uniform(*np.log(np.float32([low, high]))))))
 
 
 def happens(probability: float) -> bool:
@@ -26,20 +36,28 @@ def happens(probability: float) -> bool:
 
 
 def below(count: int) -> int:
-    return int(paddle.randint(0, count, [1]).item())
+    with (stream := _stream()).lock:
+        return int(stream.integers(1, 0, count)[0])
 
 
 def one_of(choices: Sequence[Any]) -> Any:
     return choices[below(len(choices))]
 
 
+def weighted(chances: Sequence[float]) -> int:
+    return int(sampling.multinomial(paddle.to_tensor(chances, "float32", paddle.CPUPlace()), 1).item())
+
+
 def shares(concentration: float, parts: int, count: int) -> np.ndarray:
     """`[parts, count]`: columns that add up to 1, from Dirichlet's distribution."""
-    return np.random.default_rng(below(2**53)).dirichlet([concentration] * parts, count).T
+    with (stream := _stream()).lock:
+        logs = rejection.variates(stream, rejection.log_gamma, np.full([count, parts], np.float32(concentration))).T
+    amounts = np.exp(logs - logs.max(0))
+    return np.asarray(amounts / amounts.sum(0))
 
 
 def order(count: int) -> Any:
-    return paddle.randperm(count, device="cpu")
+    return sampling.randperm(count, device="cpu")
 
 
 def around_zero(value: Any, name: str, lengths: Sequence[int] = (2,)) -> list[float]:

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from ..._ops import sampling
 from . import _draws
 from ._base import ImageTransform, Sometimes, Step, unchanged
 from ._draws import Range
@@ -91,7 +92,12 @@ class RandomCrop(_Crop):
         (height, width), (_, full_height, full_width) = output_size, get_dimensions(img)
         if height > full_height or width > full_width:
             raise ValueError(f"a crop of {height} x {width} does not fit an image of {full_height} x {full_width}")
+        if (height, width) == (full_height, full_width):
+            return 0, 0, height, width
         return _placed(height, width, full_height, full_width)
+
+    def _box(self, img: Any) -> Box:
+        return self.get_params(img, self.size)
 
     def _padded(self, img: Any) -> Any:
         if self.padding is not None:
@@ -103,7 +109,7 @@ class RandomCrop(_Crop):
 
     def _step(self, img: Any) -> Step:
         padded = self._padded(img)
-        box = self.get_params(padded, self.size)
+        box = self._box(padded)
         return lambda other: self._functional.crop(padded if other is img else self._padded(other), *box)
 
 
@@ -171,7 +177,9 @@ class RandomErasing(ImageTransform):
             if height < full_height and width < full_width:
                 shape = [channels, height, width]
                 values = (
-                    paddle.randn(shape, "float32") if value is None else paddle.to_tensor(value).reshape([-1, 1, 1])
+                    sampling.randn(shape, dtype=paddle.float32)
+                    if value is None
+                    else paddle.to_tensor(value).reshape([-1, 1, 1])
                 )
                 return *_placed(height, width, full_height, full_width), values
         return 0, 0, full_height, full_width, img

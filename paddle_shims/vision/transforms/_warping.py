@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from ..._ops import sampling
 from . import _draws, functional
 from ._base import ImageTransform, Step, unchanged
 from ._draws import Range
@@ -111,7 +112,7 @@ class ElasticTransform(ImageTransform):
     def get_params(alpha: Range, sigma: Range, size: list[int]) -> Tensor:
         shifts = []
         for strength, deviation, length in zip(alpha, sigma, size[::-1], strict=True):
-            noise = paddle.rand([1, *size]) * 2 - 1
+            noise = sampling.rand(1, *size) * 2 - 1
             if deviation > 0:
                 noise = functional.gaussian_blur(noise, int(8 * deviation + 1) | 1, sigma)
             shifts.append(noise * strength / length)

@@ -20,7 +20,7 @@ def cases(namespace, alias):
 
     def shape(name, arguments):
         code = f"{OUTCOMES}[{alias}.{name}({arguments})(image) for image in (octets(), octets(2, 1, 9, 9))]"
-        return vision(f"{namespace}.{name}", code, check_values=False)
+        return vision(f"{namespace}.{name}", code)
 
     yield outcomes("RandAugment", "1, 10, 31, InterpolationMode.BILINEAR, 9", 400)
     yield outcomes("TrivialAugmentWide", "3", 900)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from ...._core.tensors import TENSOR_TYPES
@@ -117,7 +116,7 @@ class RandomChoice(Compose):
         self.p = [weight / sum(weights) for weight in weights]
 
     def _chosen(self) -> Iterable[Any]:
-        return [self.transforms[int(np.searchsorted(np.cumsum(self.p[:-1]), _draws.uniform(), "right"))]]
+        return [self.transforms[_draws.weighted(self.p)]]
 
 
 class RandomOrder(Compose):

@@ -76,10 +76,10 @@ class MixUp(_Mixing):
 class CutMix(_Mixing):
     def _mixing(self, images: Tensor, share: float) -> tuple[Step, float]:
         spans = []
-        for length in functional.get_size(images):
+        for length in functional.get_size(images)[::-1]:
             centre, reach = _draws.below(length), int(length * math.sqrt(1 - share) / 2)
             spans.append(range(max(centre - reach, 0), min(centre + reach, length)))
-        rows, columns = spans
+        columns, rows = spans
         is_pasted = paddle.zeros(images.shape[2:], "bool")
         is_pasted[rows.start : rows.stop, columns.start : columns.stop] = True
         kept = 1 - len(rows) * len(columns) / math.prod(images.shape[2:])

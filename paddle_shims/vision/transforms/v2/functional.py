@@ -12,6 +12,7 @@ from paddle import Tensor
 from ...._core.dtypes import FLOATS, DType, cast, widened
 from ...._core.lazy import lazy_namespace
 from ...._core.tensors import is_tensor
+from ...._ops import sampling
 from .. import functional as first
 from ..functional import InterpolationMode as InterpolationMode
 from ..functional import pil_to_tensor as pil_to_tensor
@@ -174,7 +175,9 @@ def gaussian_noise(inpt: Tensor, mean: float = 0.0, sigma: float = 0.1, clip: bo
     if is_pil(inpt) or inpt.dtype not in (*FLOATS, paddle.uint8) or sigma < 0:
         raise ValueError("noise needs a tensor of floats or uint8, and a deviation that is not negative")
     wide, top = widened(inpt), 255 if inpt.dtype == paddle.uint8 else 1
-    noisy = wide + cast((mean + sigma * paddle.randn(inpt.shape)) * top, wide.dtype)
+    noisy = wide + cast(
+        (mean + sigma * sampling.randn_like(inpt, dtype=inpt.dtype if top == 1 else paddle.float32)) * top, wide.dtype
+    )
     return cast(clamped(noisy, top) if clip else noisy, inpt.dtype)
 
 
