@@ -28,7 +28,8 @@ def build_parser() -> argparse.ArgumentParser:
         usage="%(prog)s SRC OUT [options] -- (SCRIPT | -m MODULE) [ARGS...]",
         description="Run a program in the torch project and in its conversion, with the same weights, batches and "
         "random draws, and name the first place where they differ. Neither folder is changed.",
-        epilog="exit status: 0 they agree, 1 they diverge, 2 wrong usage, 3 a crash, a hang, or nothing to compare",
+        epilog="exit status: 0 they agree, 1 they diverge, 2 wrong usage, 3 a crash, a hang, a program that is not "
+        "repeatable, or nothing to compare",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -46,6 +47,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--torch-python", default=sys.executable, metavar="PYTHON", help="an interpreter with torch (default: this one)"
     )
     add("--paddle-python", default=sys.executable, metavar="PYTHON", help="one with Paddle (default: this one)")
+    add("--nproc-per-node", "--nproc_per_node", type=_at_least(1, int), default=0, metavar="N",
+        help="start the script as N ranks, as torchrun does")  # fmt: skip
     add("--report", type=Path, metavar="FILE.html", help="plot both loss curves and the error by layer")
     return parser
 
@@ -66,6 +69,7 @@ def run(arguments: list[str]) -> int:
         torch_python=_interpreter(options.torch_python, "--torch-python"),
         paddle_python=_interpreter(options.paddle_python, "--paddle-python"),
         runs_on=bool(options.report),
+        processes=options.nproc_per_node,
     )
     is_main = threading.current_thread() is threading.main_thread()
     # Unwinding ends both programs and removes their copies.
@@ -105,6 +109,8 @@ def _check_program(command: list[str], source: Path, output: Path) -> None:
         raise UsageError(f"{output}: SRC and OUT are the same folder")
     if not command or command == ["-m"]:
         raise UsageError("name the program after --, as in: torch2paddle verify SRC OUT -- train.py --epochs 1")
+    if command[0] == "torchrun" or command[:2] in (["-m", "torch.distributed.run"], ["-m", "torch.distributed.launch"]):
+        raise UsageError("leave out the launcher, as in: torch2paddle verify SRC OUT --nproc-per-node 2 -- train.py")
     if command[0] == "-m":
         return
     if Path(command[0]).is_absolute():

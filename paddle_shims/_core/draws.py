@@ -11,9 +11,9 @@ import paddle
 from paddle import Tensor
 
 from .devices import accelerator_kind
-from .placing import place_for_caller
 from .dtypes import COMPLEX, HALVES, WIDER, DType, cast, category, real_dtype
 from .patching import original
+from .placing import place_for_caller
 from .tensors import is_eager
 from .twister import Array, Twister
 
@@ -102,7 +102,9 @@ def uniform(stream: Twister | None, layout: Layout, dtype: DType, low: float = 0
         return layout.tensor(_paired(stream.uniform(2 * layout.size, is_double, low, high)))
     values = layout.tensor(stream.uniform(layout.size, is_double, low, high))
     if dtype in HALVES:
-        rounded, end = (cast(cast(value, dtype), paddle.float32) for value in (values, as_tensor(np.float32([high]))[0]))
+        rounded, end = (
+            cast(cast(value, dtype), paddle.float32) for value in (values, as_tensor(np.array(high, np.float32)))
+        )
         values = paddle.where(rounded == end, paddle.full_like(values, low), rounded)
     return cast(values, dtype)
 
@@ -114,7 +116,9 @@ def normal(stream: Twister | None, layout: Layout, dtype: DType, mean: float = 0
     std = std * math.sqrt(0.5) if dtype in COMPLEX else std
     if stream is None:
         return _stretched(_by_paddle(original(paddle.randn), layout, dtype), std, mean)
-    values = stream.normal(layout.size * (1 + (dtype in COMPLEX)), is_double, mean, std, layout.is_contiguous, dtype in HALVES)
+    values = stream.normal(
+        layout.size * (1 + (dtype in COMPLEX)), is_double, mean, std, layout.is_contiguous, dtype in HALVES
+    )
     return layout.tensor(_paired(values) if dtype in COMPLEX else values, dtype)
 
 

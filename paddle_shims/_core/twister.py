@@ -29,7 +29,7 @@ class Position(NamedTuple):
 
 
 class Twister:
-    """Each method gives a flat array. Threads that share a stream hold `lock` while they draw."""
+    """Most methods give a flat array. Threads that share a stream hold `lock` while they draw."""
 
     def __init__(self, seed: int) -> None:
         self.seed, self.lock = seed, threading.RLock()
@@ -39,7 +39,7 @@ class Twister:
     @classmethod
     def at(cls, position: Position) -> Twister:
         twister = cls(position.seed)
-        twister._source.set_state(("MT19937", position.words, position.used))
+        twister._source.set_state(("MT19937", position.words, position.used, 0, 0.0))
         twister._spare_normal = position.spare_normal
         return twister
 
@@ -58,7 +58,8 @@ class Twister:
 
     def units(self, count: int, is_double: bool) -> Array:
         """Uniform in [0, 1)."""
-        steps, dtype = (_DOUBLE_STEPS, np.float64) if is_double else (_SINGLE_STEPS, np.float32)
+        steps = _DOUBLE_STEPS if is_double else _SINGLE_STEPS
+        dtype: Any = np.float64 if is_double else np.float32
         return in_pieces(count, dtype, lambda size: self._bits(size, steps).astype(dtype) * dtype(1 / steps))
 
     def uniform(self, count: int, is_double: bool, low: float, high: float) -> Array:
@@ -85,7 +86,9 @@ class Twister:
 
         return in_pieces(count, np.int64, draw)
 
-    def normal(self, count: int, is_double: bool, mean: float, std: float, is_contiguous: bool = True, is_half: bool = False) -> Array:
+    def normal(
+        self, count: int, is_double: bool, mean: float, std: float, is_contiguous: bool = True, is_half: bool = False
+    ) -> Array:
         dtype = np.float64 if is_double else np.float32
         if count < _BLOCK or not is_contiguous:
             return in_pieces(count, dtype, lambda size: self.single_normals(size) * std + mean)
@@ -127,6 +130,23 @@ class Twister:
         order[visitors] = targets
         order[visitors[1:][is_again]] = carried[visitors[:-1][is_again]]
         return order
+
+    def categories(
+        self, weights: Array, count: int, replacement: bool, arranged: Callable[[Array], Array] | None = None
+    ) -> Array:
+        """`count` places in each row. `arranged` lays one number for each weight out like the weights."""
+        if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any(-1).all()):
+            raise RuntimeError("multinomial needs finite weights of at least 0, with a positive sum")
+        if replacement and count > 1:
+            sums = np.cumsum(np.atleast_2d(weights), -1)
+            units = self.units(len(sums) * count, True).reshape(-1, count)
+            found = [np.searchsorted(row / row[-1], points) for row, points in zip(sums, units, strict=True)]
+            return np.array(found, np.int64).reshape(*weights.shape[:-1], count)
+        # The first arrivals of a race.
+        times = -np.log1p(-self.units(weights.size, True)).astype(weights.dtype)
+        speeds = weights / (arranged(times) if arranged else times.reshape(weights.shape))
+        order = speeds.argmax(-1)[..., None] if count == 1 else np.argsort(-speeds, -1, kind="stable")[..., :count]
+        return np.asarray(order, np.int64)
 
     @contextmanager
     def one_by_one(self) -> Iterator[Reader]:

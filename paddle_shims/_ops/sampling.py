@@ -161,25 +161,12 @@ def multinomial(input: Tensor, num_samples: int, replacement: bool = False, *, g
         raise RuntimeError(f"multinomial cannot draw {count} of {input.shape[-1]} categories")
     with drawing(generator, input) as stream:
         if stream is not None:
-            return draws.as_tensor(_categories(stream, input.detach(), count, replacement))
+            chances = weights.numpy()
+            return draws.as_tensor(stream.categories(chances, count, replacement, Layout.like(input).arranged))
         if replacement or count == 1:
             return original(paddle.multinomial)(weights, count, bool(replacement))
         # The first arrivals of a race. Unlike Paddle's kernel, it goes on to categories of weight 0 as torch does.
         return paddle.topk(weights / cast(_waiting_times(None, Layout.of(weights)), weights.dtype), count)[1]
-
-
-def _categories(stream: Twister, input: Tensor, count: int, replacement: bool) -> Any:
-    weights, layout = widened(input).numpy(), Layout.like(input)
-    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any(-1).all()):
-        raise RuntimeError("multinomial needs finite weights of at least 0, with a positive sum")
-    if replacement and count > 1:
-        sums = np.cumsum(np.atleast_2d(weights), -1)
-        units = stream.units(len(sums) * count, True).reshape(-1, count)
-        found = [np.searchsorted(row / row[-1], points) for row, points in zip(sums, units, strict=True)]
-        return np.array(found, np.int64).reshape(*weights.shape[:-1], count)
-    times = widened(cast(_waiting_times(stream, layout), input.dtype))
-    speeds = widened(cast(widened(input) / times, input.dtype)).numpy()
-    return speeds.argmax(-1)[..., None] if count == 1 else np.argsort(-speeds, -1, kind="stable")[..., :count]
 
 
 def variates(stream: Twister, sampler: Callable[..., float], *parameters: Tensor) -> Tensor:
@@ -222,12 +209,14 @@ def uniform_(self: Tensor, low: Any = 0, to: Any = 1, *, generator: Any = None, 
     low, to = float(keywords.pop("from", low)), float(to)
     if keywords:
         raise TypeError(f"uniform_ takes no argument {next(iter(keywords))!r}")
-    return _fill(self, generator, lambda *where: draws.uniform(*where, self.dtype, low, to))
+    return _fill(self, generator, lambda stream, layout: draws.uniform(stream, layout, self.dtype, low, to))
 
 
 @or_own_method
 def normal_(self: Tensor, mean: Any = 0, std: Any = 1, *, generator: Any = None) -> Tensor:
-    return _fill(self, generator, lambda *where: draws.normal(*where, self.dtype, float(mean), float(std)))
+    return _fill(
+        self, generator, lambda stream, layout: draws.normal(stream, layout, self.dtype, float(mean), float(std))
+    )
 
 
 @or_own_method
@@ -238,13 +227,17 @@ def bernoulli_(self: Tensor, p: Any = 0.5, *, generator: Any = None) -> Tensor:
 @or_own_method
 def exponential_(self: Tensor, lambd: float = 1, *, generator: Any = None) -> Tensor:
     _require_positive("lambd", lambd)
-    return _fill(self, generator, lambda *where: _waiting_times(*where) / lambd)
+    return _fill(self, generator, lambda stream, layout: _waiting_times(stream, layout) / lambd)
 
 
 @or_own_method
 def cauchy_(self: Tensor, median: float = 0, sigma: float = 1, *, generator: Any = None) -> Tensor:
     _require_positive("sigma", sigma)
-    return _fill(self, generator, lambda *where: paddle.tan((draws.doubles(*where) - 0.5) * math.pi) * sigma + median)
+    return _fill(
+        self,
+        generator,
+        lambda stream, layout: paddle.tan((draws.doubles(stream, layout) - 0.5) * math.pi) * sigma + median,
+    )
 
 
 @or_own_method
@@ -281,4 +274,6 @@ def random_(self: Tensor, *bounds: Any, to: int | None = None, generator: Any = 
         high = 2 if self.dtype == paddle.bool else paddle.iinfo(self.dtype).max + 1
     is_long = None if values else self.element_size() == 8
     low, high = (0, 2**64) if (low, high) == (-(2**63), 2**63) else (as_int(low), as_int(high))  # the bits as they are
-    return _fill(self, generator, lambda *where: draws.integers(*where, low, high, is_long), casting=True)
+    return _fill(
+        self, generator, lambda stream, layout: draws.integers(stream, layout, low, high, is_long), casting=True
+    )

@@ -9,11 +9,11 @@ import paddle
 from paddle import Tensor
 
 from .._core.computing import choose
+from .._core.dtypes import cast, floating
 from .._ops.binary import clamp, igamma, xlogy
 from .._ops.unary import digamma, expm1, lgamma, log, log1p
 from . import constraints
 from ._distribution import Distribution, ExponentialFamily
-from .._core.dtypes import cast, floating
 from ._gamma_sampling import standard_dirichlet, standard_gamma
 from ._maths import Shape, above_zero, double_noise, expanded, filled, like, log_beta, one_hot
 from .utils import broadcast_all

@@ -14,6 +14,10 @@ _FALSE_ALARM = 1e-7
 _ENOUGH_TO_CORRELATE = 8
 
 
+def may_be_drawn(values: np.ndarray) -> bool:
+    return values.dtype.kind in "fc" and bool((values != values[0]).any() or (values.size == 1 and values.real[0] % 1))
+
+
 def difference(wanted: np.ndarray, got: np.ndarray) -> str | None:
     wanted, got = wanted.real.astype(np.float64), got.real.astype(np.float64)
     if _are_alike(wanted, got):

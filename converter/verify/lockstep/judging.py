@@ -15,6 +15,8 @@ from .verdict import Diverged, Divergence, Error, Line, Phase, Verdict
 _LONG_CHAIN = 10
 # The least scale of a gradient, as a share of the largest in the model.
 _FAINTEST_GRADIENT = 1e-3
+# Of a measured rounding error; one measurement may fall well below the next.
+_NOISE_ALLOWANCE = 30
 _EPSILON = {"float64": 2.0**-52, "complex128": 2.0**-52, "float16": 2.0**-10, "bfloat16": 2.0**-7}
 _SINGLE_EPSILON = 2.0**-23
 
@@ -39,7 +41,9 @@ class Judge:
     ) -> NoReturn:
         lines = lines or self.lines(self._torch.event, self._paddle.event)
         told = [*details, *self.context, *self.since_agreement[-4:]]
-        raise Diverged(Divergence(self._verdict.steps + 1, phase, module, problem, lines, error, told))
+        raise Diverged(
+            Divergence(self._verdict.steps + 1, phase, module, problem, lines, error, told, self._torch.events)
+        )
 
     def lines(self, wanted: Event, got: Event, defined_only: bool = False) -> list[Line]:
         roles = {"defined at": "defined_at"} if defined_only else {"at": "place", "defined at": "defined_at"}
@@ -75,7 +79,7 @@ class Judge:
         for pair in self._by_name(self._torch.event.get("buffers", ()), self._paddle.event.get("buffers", ())):
             self._check(pair, "buffer", "forward", pair.either["label"], f"the buffer {pair.either['name']}")
 
-    def initial_state(self) -> None:
+    def initial_state(self, were_streams_apart: bool) -> None:
         for pair in self._by_name(self._torch.event["tensors"], self._paddle.event["tensors"]):
             assert pair.wanted and pair.got
             module, subject = pair.wanted["label"], f"the initial {pair.wanted['name']}"
@@ -84,13 +88,15 @@ class Judge:
             deviation = pair.measure()
             error = self._value_error(pair, deviation)
             if not _passes(error):
-                if not pair.wanted["was_drawn"]:
-                    self.fail(
-                        "start", module, f"{subject} differs", error, [deviation.example(pair.either["shape"])], lines
-                    )
-                if difference := initial.difference(*pair.read(*next(pair.pieces()))):
-                    if not pair.got["is_plain"]:
-                        self.fail("start", module, f"{subject} is drawn in another way", error, [difference], lines)
+                wanted, got = pair.read(*next(pair.pieces()))
+                is_drawn = initial.may_be_drawn(wanted)
+                difference = is_drawn and initial.difference(wanted, got)
+                if difference and not pair.got["is_plain"]:
+                    self.fail("start", module, f"{subject} is drawn in another way", error, [difference], lines)
+                if not is_drawn or not (pair.got["is_plain"] or were_streams_apart):
+                    example = deviation.example(pair.either["shape"])
+                    self.fail("start", module, f"{subject} differs", error, [example], lines)
+                if difference:
                     self.note(initial.PLAIN_LAYERS)
             self._accept(pair, deviation, "initial tensor")
 
@@ -107,10 +113,15 @@ class Judge:
         faintest = max((deviation.size for deviation in deviations), default=Size()).times(_FAINTEST_GRADIENT)
         for (owner, _), deviation in zip(keys, deviations, strict=True):
             scales[owner] = scales.get(owner, faintest).at_least(deviation.size)
-        wrong = []
+        wrong, noise = [], None
         for pair, deviation in zip(pairs, deviations, strict=True):
             described = pair.either
-            error = deviation.error(self._tolerances(described["dtype"])[0] * _LONG_CHAIN, scales[described["owner"]])
+            limit, scale = self._tolerances(described["dtype"])[0] * _LONG_CHAIN, scales[described["owner"]]
+            error = deviation.error(limit, scale)
+            if not _passes(error) and not at_step:
+                noise = self._torch.noise() if noise is None else noise
+                rounding = Size(*noise.get((described["owner"], described["name"]), ()))
+                error = deviation.error(limit, scale, rounding.times(_NOISE_ALLOWANCE))
             subject = f"the gradient of {described['label']}.{described['name']}"
             self._verdict.record(described["label"], "backward", subject, error)
             if not _passes(error):
@@ -174,6 +185,8 @@ class Judge:
         error = self._value_error(pair, deviation, _LONG_CHAIN if phase == "backward" else 1)
         self._verdict.record(module, phase, f"{subject} of {module}" if module else subject, error)
         if not _passes(error):
+            if pair.wanted:
+                self._verdict.witness = pair.wanted["index"], pair.read(*next(pair.pieces()))
             self.fail(phase, module, f"{subject} differs", error, [deviation.example(pair.either["shape"])])
         self._accept(pair, deviation, kind)
 

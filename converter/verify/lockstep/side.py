@@ -1,9 +1,8 @@
-"""One of the two programs, as the comparing process sees it."""
+"""One followed process of a program, as the comparing process sees it."""
 
 from __future__ import annotations
 
 import contextlib
-import json
 import linecache
 import os
 import pickle
@@ -12,24 +11,18 @@ import signal
 import subprocess
 import threading
 import time
-from collections import deque
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from .probe.link import PROTOCOL
+from .running import Program
 from .verdict import Line
-from .workspace import Workspace
 
 Event = dict[str, Any]
 Described = dict[str, Any]  # a tensor of an event
 
-LAUNCHER = Path(__file__).with_name("probe") / "launch.py"
-_LINES_SHOWN = 25
-# Compiled code hides its modules from the probe.
-_EAGER = {"PYTORCH_JIT": "0", "TORCHDYNAMO_DISABLE": "1", "TORCH_COMPILE_DISABLE": "1"}
 _FRAME = re.compile(r'File "(.+)", line (\d+) in ')
 
 
@@ -41,47 +34,41 @@ class SideFailed(Exception):
 class Side:
     """`event` is where the program stands. Each step has `timeout` seconds of waiting for this side."""
 
-    def __init__(
-        self, name: str, python: str, tree: Path, workspace: Workspace, command: Sequence[str], timeout: float
-    ) -> None:
-        self.name, self.event = name, Event(kind="start")
+    def __init__(self, program: Program, pid: int, requests: IO[bytes], answers: IO[bytes], timeout: float) -> None:
+        self.program, self.name, self.event = program, program.plan.name, Event(kind="start")
         self.last_backward: tuple[str, int] | None = None
-        self._tree, self._workspace = tree, workspace
+        self.events = 0
+        self.is_waiting_for_ranks = False  # their steps are timed, and not its own
+        self._pid, self._requests, self._answers = pid, requests, answers
+        self._tree, self._workspace = program.plan.tree, program.workspace
         self._timeout = self._time_left = timeout
         self._deadline: float | None = None
+        self._excused = 0.0
         self._has_hung, self._closed = False, threading.Event()
-        self._output: deque[bytes] = deque(maxlen=400)
-        settings = {
-            "side": name.lower(),
-            "tree": str(workspace.tree),
-            "workspace": str(workspace.root),
-            "protected": list(map(str, workspace.trees)),
-        }
-        environment = {"PYTHONHASHSEED": "0", **os.environ, **_EAGER, "PYTHONUNBUFFERED": "1"}
-        environment["PWD"] = str(workspace.tree)
-        if "PYTHONPATH" in environment:
-            environment["PYTHONPATH"] = workspace.redirected(environment["PYTHONPATH"])
-        self._process: Any = subprocess.Popen(
-            [python, str(LAUNCHER), json.dumps(settings), *map(workspace.redirected, command)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=workspace.tree,
-            env=environment,
-            start_new_session=True,
-        )
-        self._reader = threading.Thread(target=self._keep_output, daemon=True)
-        self._reader.start()
+        self._starting, self._has_started = threading.Lock(), False
         threading.Thread(target=self._watch, daemon=True).start()
+
+    def start(self) -> bool:
+        """Let the program run from where it has imported its framework. Returns whether it did import that."""
+        with self._starting:
+            if not self._has_started:
+                self._has_started = True
+                self.wait()
+                if self.event["kind"] == "ready":
+                    self.release()
+            return bool(self.event["kind"] == "ready")
 
     def release(self) -> None:
         self._send(None)
 
     def wait(self) -> None:
-        self.event = self._receive()
+        before, self.event = self.event, self._receive()
+        self.events += 1
+        if before["kind"] == "ready":
+            self.event["notes"] = [*before["notes"], *self.event.get("notes", ())]
         if self.event["kind"] == "crash":
             raise SideFailed(
-                self, f"crashed: {self._original(self.event['cause'])}", self.line("at", self.event["place"])
+                self, f"crashed: {self.program.original(self.event['cause'])}", self.line("at", self.event["place"])
             )
 
     def advance(self) -> None:
@@ -106,6 +93,13 @@ class Side:
         self._send(("parameters",))
         return list(self._receive())
 
+    def noise(self) -> dict[tuple[str, str], tuple[float, float]]:
+        self._send(("noise",))
+        return dict(self._receive())
+
+    def move_stream_to(self, position: tuple[bytes, int]) -> None:
+        self._send(("move_to", *position))
+
     def line(self, role: str, place: tuple[str, int] | None) -> Line | None:
         if place is None:
             return None
@@ -113,51 +107,38 @@ class Side:
         linecache.checkcache(file)
         return Line(self.name, role, file, place[1], linecache.getline(file, place[1]).strip())
 
-    def output(self) -> str:
-        """The end of what the program printed."""
-        self.close()
-        return "\n".join(self._original(self._printed()).splitlines()[-_LINES_SHOWN:])
-
     def close(self) -> None:
-        if self._closed.is_set():
-            return
         self._closed.set()
-        self._kill()
-        self._process.wait()
-        self._reader.join(2)
-        for pipe in (self._process.stdin, self._process.stdout):
+        self.program.close()
+        for stream in (self._requests, self._answers):
             with contextlib.suppress(OSError):
-                pipe.close()
-
-    def _printed(self) -> str:
-        return b"".join(list(self._output)).decode(errors="replace")
-
-    def _original(self, text: str) -> str:
-        return text.replace(str(self._workspace.root), "")
+                stream.close()
 
     def _send(self, request: object) -> None:
-        with contextlib.suppress(OSError):  # the next answer reports the death
-            pickle.dump(request, self._process.stdin, PROTOCOL)
-            self._process.stdin.flush()
+        with contextlib.suppress(OSError, ValueError):  # the next answer reports the death
+            pickle.dump(request, self._requests, PROTOCOL)
+            self._requests.flush()
 
     def _receive(self) -> Any:
         self._deadline = deadline = time.monotonic() + self._time_left
+        process = next((process for process in self.program.processes if process.pid == self._pid), None)
         try:
             if self._time_left > 0:
-                return pickle.load(self._process.stdout)
+                return pickle.load(self._answers)
             self._has_hung = True
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(2)
+                (process or self.program.processes[0]).wait(2)  # the parent of a rank tells why that ended
         finally:
-            self._deadline, self._time_left = None, deadline - time.monotonic()
-        self.close()
-        raise SideFailed(self, self._cause_of_death(), self._dumped_line())
+            self._deadline, self._time_left = None, max(deadline, self._excused) - time.monotonic()
+        self.program.close()
+        raise SideFailed(self, self._cause_of_death(process and process.returncode), self._dumped_line())
 
-    def _cause_of_death(self) -> str:
+    def _cause_of_death(self, status: int | None) -> str:
         if self._has_hung:
             return f"hung: it did not finish the step in {self._timeout:g} s (--timeout)"
-        status = self._process.returncode
+        if status is None:
+            return "crashed: its process ended"
         return (
             f"crashed: it was killed by {signal.Signals(-status).name}"
             if status < 0
@@ -166,27 +147,21 @@ class Side:
 
     def _dumped_line(self) -> Line | None:
         """The project's innermost line in the stack that `faulthandler` printed."""
-        for file, number in _FRAME.findall(self._printed()):
+        for file, number in _FRAME.findall(self.program.printed()):
             path = Path(file)
             if path.is_relative_to(self._workspace.tree) and "paddle_shims" not in path.parts:
                 return self.line("at", (str(path.relative_to(self._workspace.tree)), int(number)))
         return self.line("after", self.event.get("place"))
 
-    def _keep_output(self) -> None:
-        with self._process.stderr as stream:
-            self._output.extend(iter(lambda: stream.readline(1000), b""))
-
     def _watch(self) -> None:
         while not self._closed.wait(0.1):
-            if (deadline := self._deadline) is not None and time.monotonic() > deadline:
+            if self.is_waiting_for_ranks:
+                self._excused = time.monotonic() + self._timeout
+            if (deadline := self._deadline) is not None and time.monotonic() > max(deadline, self._excused):
                 self._has_hung = True
                 if hasattr(signal, "SIGUSR1"):
-                    self._process.send_signal(signal.SIGUSR1)
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(self._pid, signal.SIGUSR1)
                     time.sleep(0.5)
-                self._kill()
+                self.program.close()
                 return
-
-    def _kill(self) -> None:
-        """With the workers that it started."""
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL) if hasattr(os, "killpg") else self._process.kill()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Phase = Literal["start", "forward", "backward", "update"]
 TORCH, PADDLE = "torch", "Paddle"
@@ -39,6 +39,7 @@ class Divergence:
     lines: list[Line]
     error: Error | None = None
     details: list[str] = field(default_factory=list)
+    event: int = 0  # how many torch had announced
 
 
 @dataclass
@@ -72,15 +73,29 @@ class Verdict:
     losses: dict[str, list[float]] = field(default_factory=lambda: {TORCH: [], PADDLE: []})
     losses_agreed: int = 0
     unpaired: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    files: dict[str, list[str]] = field(default_factory=dict)  # that only this side wrote
     notes: list[str] = field(default_factory=list)
     divergence: Divergence | None = None
+    witness: tuple[int, tuple[Any, Any]] | None = None  # the tensor that diverged: its number, and both sides' values
     failure: Failure | None = None
+    unrepeatable: Divergence | None = None  # where two runs on torch differ
+    rank: int | None = None  # in which the divergence or the failure lies
+    ranks: int = 0
 
     @property
     def agrees(self) -> bool:
         """Equal weights and batches alone show nothing."""
         has_computed = any(self.compared[kind] for kind in ("module output", "loss", "gradient"))
-        return has_computed and not self.divergence and not self.failure
+        return has_computed and not self.divergence and not self.failure and not self.unrepeatable
+
+    def absorb(self, other: Verdict) -> None:
+        """Add what another rank compared."""
+        self.compared += other.compared
+        self.numbers += other.numbers
+        self.largest = max(filter(None, (self.largest, other.largest)), default=None)
+        self.notes += [note for note in other.notes if note not in self.notes]
+        for what, names in other.unpaired.items():
+            self.unpaired[what] += names
 
     def record(self, module: str, phase: Phase, subject: str, error: Error) -> None:
         if module:

@@ -7,6 +7,7 @@ import math
 from typing import Literal
 
 from ..compare import Comparison
+from .draws import Draws
 from .judging import Judge
 from .side import Event, Side, SideFailed
 from .verdict import PADDLE, TORCH, Phase, Verdict
@@ -33,21 +34,28 @@ class Walk:
     def __init__(self, torch: Side, paddle: Side, comparison: Comparison, verdict: Verdict) -> None:
         self._torch, self._paddle, self._verdict = torch, paddle, verdict
         self._judge = Judge(torch, paddle, comparison, verdict)
+        self._draws = Draws(torch, paddle, self._judge.note)
         self._calls: dict[Side, list[Call]] = {torch: [], paddle: []}
         self._labels: list[str] = []  # of the open calls that both sides make
         self._inferred: set[str] = set()  # the models that ran in this step of inference
 
-    def run(self) -> None:
-        """Raises `Diverged` or `SideFailed`."""
+    @property
+    def have_ended(self) -> bool:
+        return self._torch.event["kind"] == self._paddle.event["kind"] == "end"
+
+    def run(self, events: float = math.inf) -> None:
+        """Go no further than this many of torch's events. Raises `Diverged` or `SideFailed`."""
         # Paddle loads meanwhile, but waits while torch prepares: both may download to one folder.
         for side in (self._torch, self._paddle):
-            side.wait()
-            if side.event["kind"] == "ready":
-                side.advance()
+            if side.start():
+                side.wait()
             else:
                 self._judge.note(f"The program did not import {side.name.lower()} on the {side.name} side.")
         while not self._is_done:
+            self._draws.take_note()
             if moved := self._handle():
+                if self._torch in moved and self._torch.events >= events:
+                    return
                 for side in moved:
                     side.release()
                 for side in moved:
@@ -103,6 +111,10 @@ class Walk:
 
     def _compare(self, event: Event) -> None:
         judge, kind = self._judge, event["kind"]
+        if not self._is_in_library():
+            self._draws.keep_together()
+        if kind == "meeting":
+            return
         if kind == "enter":
             self._enter(event)
         elif kind == "exit":
@@ -114,7 +126,7 @@ class Walk:
             for calls in self._calls.values():
                 calls.pop()
         elif kind == "state":
-            judge.initial_state()
+            judge.initial_state(self._draws.were_apart)
         elif kind == "batch":
             judge.values("batch tensor", "")
         elif kind == "loss":
@@ -167,7 +179,7 @@ class Walk:
         event = side.event
         if event["kind"] == "enter":
             self._calls[side].append("alone")
-        if not self._is_in_library():
+        if not self._is_in_library() and event["kind"] != "meeting":
             line = side.line("at", event["place"])
             self._judge.since_agreement.append(
                 f"before this, only {side.name} {_doing(event)}" + f", at {line}" * bool(line)
@@ -177,6 +189,8 @@ class Walk:
         return side
 
     def _cost_of_passing(self, event: Event) -> float:
+        if event["kind"] == "meeting":
+            return -1
         if event["kind"] in ("state", "batch", "derivative"):
             return 0
         if event["kind"] != "enter":

@@ -22,19 +22,30 @@ _ORDER = (
 
 
 def headline(verdict: Verdict) -> str:
+    of_rank = "" if verdict.rank is None else f" of rank {verdict.rank}"
     if failure := verdict.failure:
-        return f"No verdict: in step {failure.step} the {failure.side} side {failure.cause}"
-    if found := verdict.divergence:
+        return f"No verdict: in step {failure.step}{of_rank} the {failure.side} side {failure.cause}"
+    if found := verdict.unrepeatable or verdict.divergence:
         where = f", in {found.module}" if found.module else ""
         when = "before the first use" if found.phase == "start" else found.phase
-        return f"Divergence at step {found.step}, {when}{where}: {found.problem}"
+        lead = (
+            "No verdict: the program is not repeatable. Two runs on torch part"
+            if verdict.unrepeatable
+            else "Divergence"
+        )
+        return f"{lead} at step {found.step}{of_rank}, {when}{where}: {found.problem}"
     if not verdict.agrees:
         return "No verdict: nothing was compared, as the program called no module and ran no backward pass"
-    return f"Agreement over {counted(verdict.steps, 'step')}" if verdict.steps else "Agreement, before any step ended"
+    on_ranks = f" on {counted(verdict.ranks, 'rank')}" * (verdict.ranks > 1)
+    return (
+        f"Agreement over {counted(verdict.steps, 'step')}{on_ranks}"
+        if verdict.steps
+        else "Agreement, before any step ended"
+    )
 
 
 def findings(verdict: Verdict) -> Iterator[str]:
-    if found := verdict.divergence:
+    if found := verdict.unrepeatable or verdict.divergence:
         if found.error and math.isfinite(found.error.size):
             yield f"relative error {number(found.error)}"
         yield from found.details
@@ -43,7 +54,7 @@ def findings(verdict: Verdict) -> Iterator[str]:
 def lines(verdict: Verdict) -> list[Line]:
     if verdict.failure:
         return [verdict.failure.line] if verdict.failure.line else []
-    return verdict.divergence.lines if verdict.divergence else []
+    return found.lines if (found := verdict.unrepeatable or verdict.divergence) else []
 
 
 def summary(verdict: Verdict) -> Iterator[str]:
@@ -62,10 +73,16 @@ def summary(verdict: Verdict) -> Iterator[str]:
             missing = "update" if verdict.compared["loss"] else "backward pass and no update"
             yield f"There was no {missing} to compare."
     for what, names in verdict.unpaired.items():
-        distinct = sorted(set(names))
-        rest = f" and {len(distinct) - _NAMES_SHOWN} more" if len(distinct) > _NAMES_SHOWN else ""
-        yield f"Not compared, {what}: {', '.join(distinct[:_NAMES_SHOWN])}{rest}."
+        yield f"Not compared, {what}: {_listed(names)}."
+    for side, names in verdict.files.items():
+        yield f"Files that only {side} wrote: {_listed(names)}."
     yield from verdict.notes
+
+
+def _listed(names: list[str]) -> str:
+    distinct = sorted(set(names))
+    rest = f" and {len(distinct) - _NAMES_SHOWN} more" if len(distinct) > _NAMES_SHOWN else ""
+    return ", ".join(distinct[:_NAMES_SHOWN]) + rest
 
 
 def as_text(verdict: Verdict) -> str:

@@ -9,6 +9,9 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...shim_sources import SHIM_SOURCES
+
+_STREAM = "_core/twister.py"
 COPIED_BYTES = 256 * 2**20
 _COPIED_FILES = 20_000
 _LINKED_WHOLE = (".git", ".hg", "node_modules")
@@ -25,6 +28,8 @@ class Workspace:
         self.tree = self.image(own)
         self._linked: dict[Path, tuple[int, int]] = {}
         self._copy_or_link(self._lay_out())
+        self.has_refreshed_shims = self._refresh_shims()
+        self._at_start = self._files()
 
     def image(self, path: Path) -> Path:
         return self.root / path.relative_to(path.anchor)
@@ -37,6 +42,26 @@ class Workspace:
     def changed_originals(self) -> list[Path]:
         """Code outside Python can write through a link unnoticed."""
         return [path for path, stamp in self._linked.items() if _stamp(path) != stamp]
+
+    def written(self) -> list[str]:
+        """The files of the program's own tree that are new or have changed."""
+        return sorted(name for name, stamp in self._files().items() if self._at_start.get(name) != stamp)
+
+    def _files(self) -> dict[str, tuple[int, int] | None]:
+        paths = (Path(folder, name) for folder, _, names in os.walk(self.tree) for name in names)
+        return {str(path.relative_to(self.tree)): _stamp(path) for path in paths if "__pycache__" not in path.parts}
+
+    def _refresh_shims(self) -> bool:
+        """Those of the first release have no stream that follows torch's. Its code runs on the present ones."""
+        folders = [Path(folder) for folder, _, _ in os.walk(self.tree) if folder.endswith("paddle_shims")]
+        old = [path for path in folders if (path / "_core/random.py").is_file() and not (path / _STREAM).is_file()]
+        for path in old:
+            for source in SHIM_SOURCES.rglob("*.py"):
+                target = path / source.relative_to(SHIM_SOURCES)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.unlink(missing_ok=True)
+                shutil.copyfile(source, target)
+        return bool(old)
 
     def _lay_out(self) -> list[Path]:
         """Make the folders and the links to neighbours. Returns the files of the trees."""

@@ -17,7 +17,6 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
-import paddle
 
 from ... import _private as private
 from ..._core.devices import HOST

@@ -28,7 +28,7 @@ def uniform(low: float = 0.0, high: float = 1.0) -> float:
 
 
 def log_uniform(low: float, high: float) -> float:
-    return float(np.exp(np.float32(uniform(*np.log(np.float32([low, high]))))))
+    return float(np.exp(np.float32(uniform(*np.log(np.array([low, high], np.float32))))))
 
 
 def happens(probability: float) -> bool:

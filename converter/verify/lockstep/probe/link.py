@@ -13,15 +13,25 @@ PROTOCOL = 4  # the two ends can be different releases of Python
 
 
 class Link:
-    """Takes over standard input and output. The program's own output joins its errors."""
+    """It is closed until it gets a connection."""
 
     def __init__(self) -> None:
-        self._requests, self._answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        self.is_open = True
+        self.is_open = False
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._leave)
+
+    @classmethod
+    def of_standard_streams(cls) -> Link:
+        """Takes over standard input and output. The program's own output joins its errors."""
+        link = cls()
+        link.open(os.dup(0), os.dup(1))
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        return link
+
+    def open(self, requests: int, answers: int) -> None:
+        self._requests, self._answers = os.fdopen(requests, "rb"), os.fdopen(answers, "wb")
+        self.is_open = True
 
     def _leave(self) -> None:
         """A forked child must not keep the pipes open, or its parent's death would go unnoticed."""

@@ -10,13 +10,14 @@ import paddle
 from paddle import Tensor
 from paddle.io.dataloader import dataloader_iter
 
+from .paddle_draws import move_to as move_to
+from .paddle_draws import position as position
 from .paddle_values import array_of as array_of
 from .paddle_values import overwrite as overwrite
 from .patches import when_imported, wrap
 from .recorder import Recorder
 from .state import Member
 
-IS_REFERENCE = False
 is_grad_enabled = paddle.is_grad_enabled
 # What Paddle's own layers call their tensors. They hold running statistics as parameters.
 _STATISTICS = {"_mean": "running_mean", "_variance": "running_var"}
@@ -35,15 +36,22 @@ def install(recorder: Recorder) -> None:
     for iterator in (dataloader_iter._DataLoaderIterSingleProcess, dataloader_iter._DataLoaderIterMultiProcess):
         wrap(iterator, "__next__", recorder.next_batch)
 
+    wrap(paddle.io.DataLoader, "__iter__", recorder.start_epoch)
+
     def attach_to_optimizers(module: Any) -> None:
         wrap(module.Optimizer, "__init__", recorder.build_optimizer)
         module.register_optimizer_step_pre_hook(recorder.before_step)
         module.register_optimizer_step_post_hook(recorder.after_step)
 
     def attach_to_loaders(module: Any) -> None:
+        wrap(module.DataLoader, "__iter__", recorder.start_epoch)
         for iterator in module._BaseDataLoaderIter.__subclasses__():
             wrap(iterator, "__next__", recorder.next_batch)
 
+    when_imported(
+        "paddle_shims.utils.tensorboard._writer",
+        lambda module: wrap(module.SummaryWriter, "add_graph", recorder.unwatched),
+    )
     when_imported("paddle_shims.optim._optimizer", attach_to_optimizers)
     when_imported("paddle_shims.utils.data._loader", attach_to_loaders)
     when_imported("paddle_shims._core.gradients", lambda module: wrap(module, "run_backward", recorder.backward))

@@ -1,8 +1,10 @@
-"""Paddle's random operators, replaced by the shared streams. Plain Paddle and the shims both end in these."""
+"""The shims draw from torch's stream by themselves. Plain Paddle code, written by hand, is led to it here."""
 
 from __future__ import annotations
 
 import functools
+import math
+import runpy
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,69 +12,132 @@ import numpy as np
 import paddle
 from paddle import Tensor, _C_ops
 
-from . import places, seeding, streams
+from . import places, seeding
 from .paddle_values import array_of, overwrite
 from .patches import when_imported, wrap
 
 Operator = Callable[..., Any]
-_generator = paddle.base.core.default_cpu_generator()
-_batch_sizes: list[np.ndarray] = []  # of the packed sequence that a recurrent layer is working on
+_UNDRAWN = ("Norm", "PReLU")  # in the names of the layers whose parameters torch fills with constants
+
+
+class _Shared:
+    """The generator of the shims, or a stand-in with as much of it as is used here."""
+
+    generator: Any = None
+    twisters: dict[str, Any] = {}
+    _stream: Any = None
+    is_building = False
+
+
+def _stream() -> Any:
+    return (_Shared.generator or _Shared)._stream
 
 
 def install() -> None:
-    _generator.manual_seed(0)
+    _Shared.twisters = runpy.run_path(seeding.twister_source)
+    wrap(paddle, "seed", _seed)
+    paddle.seed(0)
     for name, draw in _DRAWS.items():
         wrap(_C_ops, name, functools.partial(_redraw, draw))
     wrap(_C_ops, "dropout", _dropout)
     wrap(_C_ops, "dropout_", functools.partial(_dropout, multiply=paddle.multiply_))
-    wrap(paddle.io.RandomSampler, "__iter__", _plain_sample_order)
+    wrap(paddle.nn.Layer, "create_parameter", _create_parameter)
+    wrap(paddle.io.DataLoader, "__iter__", _start_epoch)
+    wrap(paddle.io.RandomSampler, "__iter__", _sample_order)
     when_imported("paddle_shims._core.random", _share_generators)
-    when_imported("paddle_shims._ops.sampling", lambda module: wrap(module, "_integers", _wide_integers))
-    when_imported("paddle_shims.nn._recurrent", lambda module: wrap(module.RNNBase, "_forward_packed", _run_packed))
-    when_imported("paddle_shims.distributions._gamma_sampling", lambda module: wrap(module, "_draw_logs", _gamma_logs))
-    when_imported("paddle_shims.utils.data._samplers", _share_sampler)
+    when_imported("paddle_shims._core.draws", _draw_in_order_of_indices)
+
+
+def position() -> tuple[bytes, int] | None:
+    """The words of the stream, and how many of them are used."""
+    at = _stream() and _stream().position()
+    return (at.words.tobytes(), at.used) if at else None
+
+
+def move_to(words: bytes, used: int) -> None:
+    at = _stream().position()._replace(words=np.frombuffer(words, np.uint32), used=used)
+    (_Shared.generator or _Shared)._stream = type(_stream()).at(at)
+
+
+def _seed(own: Operator, seed: int) -> Any:
+    _Shared._stream = _Shared.twisters["Twister"](int(seed))
+    return own(seed)
+
+
+def _share_generators(module: Any) -> None:
+    module.cards_follow_host = True
+    module.Generator.seed = lambda self: self.manual_seed(seeding.fresh_seed()).initial_seed()
+    _Shared.generator = module.default_generator
+    _Shared.generator._stream = module.Twister.at(_Shared._stream.position())
+
+
+def _draw_in_order_of_indices(module: Any) -> None:
+    def in_order(own: Operator, tensor: Tensor) -> Any:
+        layout = own(tensor)
+        return module.Layout(layout.shape, layout.axes and range(tensor.ndim))
+
+    def arranged(own: Operator, layout: Any, values: np.ndarray) -> np.ndarray:
+        if layout.axes is not None:
+            seeding.turned.append(places.here())
+        return values.reshape(layout.shape)
+
+    wrap(module.Layout, "of", in_order)
+    wrap(module.Layout, "like", in_order)
+    wrap(module.Layout, "arranged", arranged)
+
+
+def _create_parameter(own: Operator, layer: Any, /, *args: Any, **kwargs: Any) -> Tensor:
+    """Paddle's layers keep their own initial values, and pass over as much of the stream as torch's take."""
+    was_building, _Shared.is_building = _Shared.is_building, True
+    try:
+        parameter = own(layer, *args, **kwargs)
+    finally:
+        _Shared.is_building = was_building
+    name = next(kind.__name__ for kind in type(layer).__mro__ if kind.__module__.startswith("paddle."))
+    if parameter is not None and _stream() and name != "Layer" and not any(part in name for part in _UNDRAWN):
+        size, is_double = math.prod(parameter.shape), parameter.dtype == paddle.float64
+        _stream().normal(size, is_double, 0, 1) if name == "Embedding" else _stream().units(size, is_double)
+    return parameter
 
 
 def _redraw(draw: Callable[..., Any], own: Operator, *args: Any, **kwargs: Any) -> Tensor:
     """Paddle's operator checks the arguments and makes the tensor; only the numbers change."""
     result = own(*args, **kwargs)
-    if paddle.in_dynamic_mode():
-        overwrite(result, np.asarray(draw(tuple(result.shape), *args)))
+    if paddle.in_dynamic_mode() and _stream() and not _Shared.is_building:
+        overwrite(result, draw(math.prod(result.shape), result.dtype == paddle.float64, *args))
     return result
 
 
-def _uniform(shape: streams.Shape, _size: Any, _dtype: Any, low: Any, high: Any, *_: Any) -> np.ndarray:
-    values = streams.uniform(_generator, shape, float(low), float(high))
-    # Paddle's dropout of whole channels keeps the high draws, and torch's the low ones.
+def _uniform(size: int, is_double: bool, _shape: Any, _dtype: Any, low: Any, high: Any, *_: Any) -> Any:
     caller = next(frame for frame in places.callers() if frame.f_code.co_name not in ("uniform", "wrapper"))
-    return 1 - values if caller.f_globals.get("__name__") == "paddle.nn.functional.common" else values
+    if caller.f_globals.get("__name__") == "paddle.nn.functional.common":
+        return 1 - _stream().units(size, True)  # its dropout of channels keeps the high draws, and torch's the low ones
+    return _stream().uniform(size, is_double, float(low), float(high))
 
 
-def _normal(shape: streams.Shape, _model: Any, mean: Any, std: Any, *_: Any) -> np.ndarray:
-    return streams.normal(_generator, shape, float(mean), float(std))
+def _normal(size: int, is_double: bool, _model: Any, mean: Any, std: Any, *_: Any) -> Any:
+    return _stream().normal(size, is_double, float(mean), float(std))
 
 
-def _of_parameters(draw: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
-    return lambda _, *tensors: draw(_generator, *(array_of(tensor).astype(np.float64) for tensor in tensors))
+def _integers(size: int, _is_double: bool, low: Any, high: Any, *_: Any) -> Any:
+    return _stream().integers(size, int(low), int(high) - int(low))
+
+
+def _categories(size: int, _is_double: bool, weights: Tensor, count: Any, replacement: bool) -> Any:
+    return _stream().categories(array_of(weights), int(count), replacement)
 
 
 _DRAWS: dict[str, Callable[..., Any]] = {
     "uniform": _uniform,
-    "uniform_inplace_": lambda shape, _, low, high, *rest: streams.uniform(_generator, shape, float(low), float(high)),
+    "uniform_inplace_": lambda size, is_double, model, *bounds: _uniform(size, is_double, model, None, *bounds),
     "gaussian": _normal,
     "gaussian_inplace_": _normal,
-    "randint": lambda shape, low, high, *_: streams.integers(_generator, shape, int(low), int(high)),
-    "random_": lambda shape, _, low, high: streams.integers(_generator, shape, int(low), int(high)),
-    "randperm": lambda shape, *_: streams.permutation(_generator, shape[0]),
-    "bernoulli": lambda shape, p: streams.trials(_generator, shape, array_of(p)),
-    "exponential_": lambda shape, _, rate: streams.waiting_times(_generator, shape, rate),
-    "multinomial": lambda shape, weights, _, replacement: streams.choices(
-        _generator, array_of(weights).astype(np.float64), shape[-1], replacement
-    ),
-    "poisson": _of_parameters(streams.poisson),
-    "binomial": _of_parameters(streams.binomial),
-    "standard_gamma": _of_parameters(streams.gamma),
-    "dirichlet": _of_parameters(streams.dirichlet),
+    "randint": _integers,
+    "random_": lambda size, is_double, _, *bounds: _integers(size, is_double, *bounds),
+    "randperm": lambda size, *_: _stream().permutation(size),
+    "bernoulli": lambda size, is_double, p: _stream().units(size, is_double) < array_of(p).reshape(-1),
+    "exponential_": lambda size, _, __, rate: -np.log1p(-_stream().units(size, True)) / rate,
+    "multinomial": _categories,
 }
 
 
@@ -86,72 +151,30 @@ def _dropout(
     *rest: Any,
     multiply: Operator = paddle.multiply,
 ) -> Tensor:
-    if is_test or not paddle.in_dynamic_mode() or not 0 < float(p) < 1 or 0 in x.shape:
+    if is_test or not paddle.in_dynamic_mode() or not 0 < float(p) < 1 or 0 in x.shape or not _stream():
         return own(x, seed, p, is_test, mode, *rest)
-    scale = 1 / (1 - float(p)) if mode == "upscale_in_train" else 1.0
+    scale = np.float64(1 / (1 - float(p)) if mode == "upscale_in_train" else 1)
     factors = paddle.empty(x.shape, x.dtype, device=x.place)
-    overwrite(factors, _kept(x.shape, 1 - float(p)) * scale)
+    overwrite(factors, _stream().trials(math.prod(x.shape), 1 - float(p), scale))
     return multiply(x, factors)
 
 
-def _kept(shape: streams.Shape, probability: float) -> np.ndarray:
-    if not _batch_sizes:
-        return streams.trials(_generator, shape, probability)
-    # The shims pad a packed sequence, while torch draws for its real steps only.
-    is_real, kept = np.arange(shape[1]) < _batch_sizes[-1][:, None], np.zeros(shape, bool)
-    kept[is_real] = streams.trials(_generator, [int(is_real.sum()), shape[2]], probability)
-    return kept
+def _new_seed() -> int:
+    return int(_stream().integers(1, 0, 2**63)[0])
 
 
-def _run_packed(own: Operator, layer: Any, packed: Any, *args: Any) -> Any:
-    _batch_sizes.append(array_of(packed.batch_sizes))
-    try:
-        return own(layer, packed, *args)
-    finally:
-        _batch_sizes.pop()
+def _start_epoch(own: Operator, loader: Any) -> Any:
+    """Paddle's loader reads its sampler in a thread, so the seed of the order is drawn beforehand."""
+    _new_seed()  # torch's is for the workers
+    if isinstance(sampler := getattr(loader.batch_sampler, "sampler", None), paddle.io.RandomSampler):
+        sampler._next_seed = _new_seed()
+    return own(loader)
 
 
-def _wide_integers(own: Operator, low: Any, high: Any, size: Any) -> Tensor:
-    """The shims put a range beyond 32 bits together from several draws."""
-    if isinstance(low, int) and isinstance(high, int) and low < high and paddle.in_dynamic_mode():
-        return paddle.to_tensor(streams.integers(_generator, size, low, high))
-    return own(low, high, size)
-
-
-def _gamma_logs(_own: Operator, concentration: Tensor) -> Tensor:
-    """The shims take two draws, to reach values that underflow."""
-    return paddle.to_tensor(np.log(streams.gamma(_generator, array_of(concentration))), place=concentration.place)
-
-
-def _share_generators(module: Any) -> None:
-    def initial_seed(self: Any) -> int:
-        with module.drawing_from(self):
-            return streams.seed_of(_generator)
-
-    module.Generator.initial_seed = initial_seed
-    module.Generator.seed = lambda self: self.manual_seed(seeding.fresh_seed()).initial_seed()
-
-
-def _plain_sample_order(own: Operator, sampler: Any) -> Iterator[int]:
-    return own(sampler) if sampler.generator else streams.sample_order(sampler, _generator)
-
-
-class _Drawing:
-    """A generator of the shims, as the streams need it."""
-
-    def __init__(self, generator: Any, drawing_from: Callable[[Any], Any]) -> None:
-        self._context = functools.partial(drawing_from, generator)
-
-    def initial_seed(self) -> int:
-        with self._context():
-            return int(_generator.initial_seed())
-
-    def manual_seed(self, seed: int) -> None:
-        with self._context():
-            _generator.manual_seed(seed)
-
-
-def _share_sampler(module: Any) -> None:
-    module.RandomSampler.__iter__ = lambda self: streams.sample_order(
-        self, _Drawing(self.generator, module.drawing_from)
-    )
+def _sample_order(own: Operator, sampler: Any) -> Iterator[int]:
+    if sampler.generator:
+        return own(sampler)
+    stream = _Shared.twisters["Twister"](vars(sampler).pop("_next_seed", None) or _new_seed())
+    size, wanted = len(sampler.data_source), sampler.num_samples
+    order = stream.integers(wanted, 0, size) if sampler.replacement else stream.permutation(size)[:wanted]
+    return iter(order.tolist())

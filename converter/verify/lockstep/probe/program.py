@@ -14,20 +14,15 @@ import traceback
 from types import ModuleType
 from typing import Any
 
-from . import guard, places, seeding
+from . import guard, places, ranks, seeding
 from .link import Link
 from .patches import when_imported, wrap
 from .recorder import Recorder
 
 
 def main(settings: str, command: list[str]) -> None:
-    link = Link()
-    faulthandler.enable()
-    if hasattr(signal, "SIGUSR1"):
-        faulthandler.register(signal.SIGUSR1, all_threads=False)  # to show where a program hangs
-    side = _prepare(settings)
-    recorder = Recorder(link)
-    when_imported(side, lambda _: recorder.attach(_probe_module(f"on_{side}")))
+    link = Link.of_standard_streams()
+    recorder = _prepare(settings, link)
     try:
         _run(command)
     except SystemExit as request:
@@ -40,8 +35,8 @@ def main(settings: str, command: list[str]) -> None:
 
 
 def prepare_child(settings: str) -> None:
-    """A spawned process, such as a loader's worker, reports nothing, but must draw the shared numbers."""
-    _prepare(settings)
+    """A spawned process draws as its parent does. It reports nothing, unless it becomes a rank."""
+    _prepare(settings, Link())
 
 
 class _ChildSetUp:
@@ -55,15 +50,21 @@ class _ChildSetUp:
         return eval, (f"__import__('runpy').run_path({launcher!r}, {vars(self)!r}, '__spawned__') and None",)
 
 
-def _prepare(settings: str) -> str:
+def _prepare(settings: str, link: Link) -> Recorder:
     options = json.loads(settings)
-    side: str = options["side"]
+    name: str = options["framework"]
+    faulthandler.enable()
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1, all_threads=False)  # to show where a program hangs
     places.set_project(options["tree"])
     guard.install(options["workspace"], options["protected"])
-    seeding.install()
-    when_imported(side, lambda _: _probe_module(f"{side}_draws").install())
+    seeding.install(options["twister"])
+    recorder = Recorder(link, options["is_reference"])
+    when_imported(name, lambda _: _probe_module(f"{name}_draws").install())
+    when_imported(name, lambda _: recorder.attach(_probe_module(f"on_{name}")))
+    ranks.install(link, recorder, options["meeting"], options["port"])
     wrap(multiprocessing.spawn, "get_preparation_data", lambda own, name: own(name) | {"probe": _ChildSetUp(settings)})
-    return side
+    return recorder
 
 
 def _probe_module(name: str) -> ModuleType:

@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from . import places
+from . import places, seeding
 from .link import Link
 from .naming import Name, Names, is_composite, is_library, is_transparent
 from .offer import Offer, tensors_in
@@ -20,10 +20,11 @@ Function = Callable[..., Any]
 
 
 class Recorder:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, is_reference: bool) -> None:
+        self._link, self._is_reference = link, is_reference
         self._framework: Any = None
         self._is_muted = False
+        self._roots: Any = None  # of the backward pass that has just ended
         self._depth = 0  # of module calls
         self._stepping = 0  # optimizers that wrap one another
         self._optimizers: weakref.WeakKeyDictionary[Any, places.Place | None] = weakref.WeakKeyDictionary()
@@ -32,9 +33,13 @@ class Recorder:
         """`framework` is the probe's module for it, `on_torch` or `on_paddle`."""
         self._framework, self._names = framework, Names(framework)
         self._state = State(framework, self._names, self._optimizers)
-        self._baseline, self._trail = Baseline(framework), Trail(framework)
+        self._baseline, self._trail = Baseline(framework, self._is_reference), Trail(framework)
         framework.install(self)
-        self._pause("ready", Offer(framework))
+        self.greet()
+
+    def greet(self) -> None:
+        if self._link.is_open:
+            self._pause("ready", Offer(self._framework))
 
     def finish(self) -> None:
         if not self._link.is_open:
@@ -50,6 +55,16 @@ class Recorder:
     def build_optimizer(self, own: Function, optimizer: Any, /, *args: Any, **kwargs: Any) -> None:
         own(optimizer, *args, **kwargs)
         self._optimizers[optimizer] = places.here(outside=optimizer)
+        self.meet("optimizer")
+
+    def start_epoch(self, own: Function, /, *args: Any, **kwargs: Any) -> Any:
+        self.meet("epoch")
+        return own(*args, **kwargs)
+
+    def meet(self, occasion: str) -> None:
+        """Nothing is compared here. Streams that have gone apart come together before data is drawn."""
+        if self._is_watching():
+            self._pause("meeting", Offer(self._framework), key=occasion)
 
     def call_module(self, own: Function, module: Any, /, *args: Any, **kwargs: Any) -> Any:
         if not self._is_watching() or is_transparent(module):
@@ -92,9 +107,13 @@ class Recorder:
         self._notice_update_by_hand()
         self._announce("loss", self._found("loss", args[0] if args else next(iter(kwargs.values()))))
         with self._muted():  # checkpointing calls modules again
-            result = own(*args, **kwargs)
+            if self._is_reference:
+                result, self._roots = self._framework.backward_again_later(own, *args, **kwargs)
+            else:
+                result = own(*args, **kwargs)
         parameters = self._state.parameters()
         self._announce_gradients("backward", parameters, trail=self._trail.take(), has_parameters=bool(parameters))
+        self._roots = None
         if not self._stepping:
             self._baseline.watch(parameters, places.here())
         return result
@@ -107,6 +126,15 @@ class Recorder:
             result = own(*args, **kwargs)
         if places.is_project(next(places.callers()).f_code.co_filename):
             self._announce("derivative", self._found("result of grad", result))
+        return result
+
+    def unwatched(self, own: Function, /, *args: Any, **kwargs: Any) -> Any:
+        """For a pass through a model that only one side makes, as when it draws the graph."""
+        position = self._framework.position()
+        with self._muted():
+            result = own(*args, **kwargs)
+        if position:
+            self._framework.move_to(*position)
         return result
 
     def before_step(self, optimizer: Any, *_: Any) -> None:
@@ -126,11 +154,11 @@ class Recorder:
 
     @contextlib.contextmanager
     def _muted(self) -> Iterator[None]:
-        self._is_muted = True
+        was_muted, self._is_muted = self._is_muted, True
         try:
             yield
         finally:
-            self._is_muted = False
+            self._is_muted = was_muted
 
     def _facts(self, module: Any, name: Name, made_at: places.Place | None) -> dict[str, Any]:
         code = getattr(inspect.unwrap(module.forward), "__code__", None)
@@ -178,10 +206,22 @@ class Recorder:
         if not self._depth and not self._stepping and self._baseline.has_changed():
             self._announce_update(self._state.parameters(), place=self._baseline.since, is_by_hand=True)
 
+    def _noise(self) -> dict[tuple[str, str], tuple[float, float]]:
+        """By parameter, how much of the gradient of the last backward pass is rounding."""
+        members = self._state.parameters() if self._roots else []
+        with self._muted():
+            sizes = self._framework.gradient_noise(self._roots, [member.tensor for member in members])
+        return {(member.owner.key, member.name): size for member, size in zip(members, sizes, strict=False)}
+
     def _pause(self, kind: str, offer: Offer, **facts: Any) -> None:
         def serve(request: str, *arguments: Any) -> object:
             if request == "parameters":
                 return [member.offered(offer) for member in self._state.parameters()] if self._framework else []
-            return getattr(offer, request)(*arguments)
+            if request == "noise":
+                return self._noise()
+            return getattr(self._framework if request == "move_to" else offer, request)(*arguments)
 
-        self._link.pause({"kind": kind, "place": places.here(), **facts}, serve)
+        facts |= {"notes": seeding.notes[:], "turned": seeding.turned[:]}
+        del seeding.notes[:], seeding.turned[:]
+        position = self._framework and self._framework.position()
+        self._link.pause({"kind": kind, "place": places.here(), "position": position, **facts}, serve)

@@ -13,6 +13,10 @@ import numpy as np
 from . import places
 
 _entropy = random.Random(0)
+twister_source = ""  # the file of the shims that holds torch's stream; it needs only numpy
+# Since the last event: what the user should know, and the lines that drew for a tensor with permuted memory.
+notes: list[str] = []
+turned: list[places.Place | None] = []
 
 
 def fresh_seed() -> int:
@@ -20,7 +24,9 @@ def fresh_seed() -> int:
     return _entropy.getrandbits(31)
 
 
-def install() -> None:
+def install(twister: str) -> None:
+    global twister_source
+    twister_source = twister
     random.seed(0)
     np.random.seed(0)
     seed, system_bits = random.Random.seed, vars(np.random.bit_generator)["randbits"]

@@ -60,13 +60,13 @@ class Baseline:
     Only the reference side keeps this copy.
     """
 
-    def __init__(self, framework: Any) -> None:
-        self._framework = framework
+    def __init__(self, framework: Any, is_reference: bool) -> None:
+        self._framework, self._is_reference = framework, is_reference
         self._copies: dict[int, tuple[Any, np.ndarray]] = {}
         self.since: places.Place | None = None
 
     def keep(self, members: Iterable[Member]) -> None:
-        for member in members if self._framework.IS_REFERENCE else ():
+        for member in members if self._is_reference else ():
             if id(member.tensor) not in self._copies and self._framework.gradient_of(member.tensor) is not None:
                 self._copies[id(member.tensor)] = member.tensor, self._framework.array_of(member.tensor)
 

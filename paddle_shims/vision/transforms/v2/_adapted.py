@@ -36,7 +36,7 @@ def _crop_box(self: Any, img: Any) -> Box:
     if min(spare) < 0:
         raise ValueError(f"a crop of {list(self.size)} does not fit an image of {get_dimensions(img)[1:]}")
     top, left = (_draws.below(room + 1) if room else 0 for room in spare)
-    return top, left, *self.size
+    return top, left, self.size[0], self.size[1]
 
 
 _OWN_DRAWS: dict[str, dict[str, Any]] = {
