@@ -103,6 +103,7 @@ class Walk:
         elif (wanted["kind"], wanted.get("key")) != (got["kind"], got.get("key")):
             moved = [self._realign()]
         elif wanted["kind"] == "end":
+            self._draws.keep_together()
             return []
         else:
             self._compare(wanted)
@@ -125,6 +126,8 @@ class Walk:
             self._labels.pop()
             for calls in self._calls.values():
                 calls.pop()
+            if not self._is_in_library():
+                self._draws.keep_together()
         elif kind == "state":
             judge.initial_state(self._draws.were_apart)
         elif kind == "batch":

@@ -10,8 +10,8 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from ..._core.autocasting import wide_on_cards
 from ..._core import draws
+from ..._core.autocasting import wide_on_cards
 from ..._core.draws import Layout
 from ..._core.dtypes import DType, cast, category, widened
 from ..._core.random import drawing
