@@ -53,7 +53,7 @@ def shares(concentration: float, parts: int, count: int) -> np.ndarray:
     with (stream := _stream()).lock:
         logs = rejection.variates(stream, rejection.log_gamma, np.full([count, parts], np.float32(concentration))).T
     amounts = np.exp(logs - logs.max(0))
-    return np.asarray(amounts / amounts.sum(0))
+    return np.asarray(amounts / amounts.sum(0), np.float32)
 
 
 def order(count: int) -> Any:
