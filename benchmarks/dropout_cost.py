@@ -1,6 +1,6 @@
 """What torch's stream costs: a training step of a small GPT with dropout, beside the same step with Paddle's own draws.
 
-Both run in one process and take turns, on one thread. The figure is the ratio of the median CPU times; its limit is 1.15.
+Both run in one process and take turns, on one thread. The ratio of the median CPU times may be up to 1.15.
 """
 
 from __future__ import annotations

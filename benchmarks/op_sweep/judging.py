@@ -23,14 +23,14 @@ VERDICTS = ("pass", "marked", "raises", "crash", "wrong")  # from best to worst
 TIMEOUT = 120
 _DOUBLED = {"float32": "float64", "complex64": "complex128"}
 
-# Random or uninitialised results, of which all but the numbers is compared.
+# Results of which all but the numbers is compared: uninitialised ones, and vectors whose signs are free.
 _ARBITRARY = """
-    bernoulli cauchy empty empty_like empty_permuted empty_strided exponential geometric log_normal multinomial
-    new_empty new_empty_strided normal pca_lowrank rand_like randint randint_like randn randn_like resize_ resize_as_
-    svd_lowrank uniform nn.functional.alpha_dropout nn.functional.dropout nn.functional.dropout2d
-    nn.functional.dropout3d nn.functional.feature_alpha_dropout nn.functional.rrelu
+    empty empty_like empty_permuted empty_strided new_empty new_empty_strided resize_ resize_as_ pca_lowrank svd_lowrank
 """
-_RANDOM_POOLING = ("nn.functional.fractional_max_pool2d", "nn.functional.fractional_max_pool3d")
+_RANDOM = """
+    bernoulli cauchy exponential geometric log_normal multinomial normal rand_like randint randint_like randn randn_like
+    uniform nn.functional.rrelu
+"""
 # Parts of these decompositions are free.
 _UP_TO_SIGN = ("svd", "linalg.svd", "linalg.eig", "linalg.eigh")
 # Any one of equal elements may be named. The number is the position of `dim` among the arguments.
@@ -135,7 +135,7 @@ def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any],
         return Finding("wrong", call, got["fault"])
     if "places" in got and (places := set(got["places"])) - {due := _due_place(call)}:
         return Finding("wrong", call, f"a result lies on {', '.join(sorted(places - {due}))}, not on {due}")
-    if _is_arbitrary(name, call):
+    if name in _ARBITRARY.split() or ("places" in got and _draws(name, call)):
         comparison = replace(comparison, values=False)
     if name in _TIED and not call.keywords.get("stable"):
         wanted, got = ({**side, "output": _elements_named(name, call, side["output"])} for side in (wanted, got))
@@ -153,12 +153,13 @@ def _due_place(call: Call) -> str:
     return "cpu" if "'cpu'" in call.expression or ".cpu(" in call.expression or not call.inputs else "cuda:1"
 
 
-def _is_arbitrary(name: str, call: Call) -> bool:
-    if name in _RANDOM_POOLING:
+def _draws(name: str, call: Call) -> bool:
+    """On a card such a call has other numbers than torch's."""
+    if name.startswith("nn.functional.fractional_max_pool"):
         return "_random_samples" not in call.keywords
     if name == "nn.functional.multi_head_attention_forward":
         return bool(call.arguments[10])
-    return name in _ARBITRARY.split() or bool(call.keywords.get("dropout_p"))
+    return name in _RANDOM.split() or "dropout" in name or bool(call.keywords.get("dropout_p"))
 
 
 def _elements_named(name: str, call: Call, output: Any) -> Any:

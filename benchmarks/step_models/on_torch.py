@@ -31,9 +31,9 @@ def resnet18():
 
 
 class Decoder(nn.Module):
-    def __init__(self, width, heads, length):
+    def __init__(self, width, heads, length, dropout):
         super().__init__()
-        self.heads = heads
+        self.heads, self.drop = heads, nn.Dropout(dropout) if dropout else lambda x: x
         self.norm1, self.norm2 = nn.LayerNorm(width), nn.LayerNorm(width)
         self.qkv, self.project = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.mlp = nn.Sequential(nn.Linear(width, 4 * width), nn.GELU(), nn.Linear(4 * width, width))
@@ -44,13 +44,13 @@ class Decoder(nn.Module):
         parts = self.qkv(self.norm1(x)).split(width, dim=2)
         q, k, v = (part.view(batch, length, self.heads, -1).transpose(1, 2) for part in parts)
         scores = (q @ k.transpose(-2, -1) * k.size(-1) ** -0.5).masked_fill(self.future, float("-inf"))
-        mixed = (F.softmax(scores, dim=-1) @ v).transpose(1, 2).contiguous().view(batch, length, width)
-        x = x + self.project(mixed)
-        return x + self.mlp(self.norm2(x))
+        mixed = (self.drop(F.softmax(scores, dim=-1)) @ v).transpose(1, 2).contiguous().view(batch, length, width)
+        x = x + self.drop(self.project(mixed))
+        return x + self.drop(self.mlp(self.norm2(x)))
 
 
-def gpt():
-    layers = [Decoder(128, 4, 64) for _ in range(4)]
+def gpt(dropout=0):
+    layers = [Decoder(128, 4, 64, dropout) for _ in range(4)]
     model = nn.Sequential(nn.Embedding(256, 128), *layers, nn.LayerNorm(128), nn.Linear(128, 256), nn.Flatten(0, 1))
     optimizer = torch.optim.AdamW(model.parameters(), lr=0.001)
     return model, optimizer, torch.randint(0, 256, (8, 64)), torch.randint(0, 256, (8 * 64,))

@@ -47,6 +47,10 @@ def saving_through(pack: Callable[[Tensor], Any], unpack: Callable[[Any], Tensor
                 hooks.__exit__()
 
 
+def is_hooked() -> bool:
+    return bool(_hooks.items)
+
+
 def _pack(tensor: Tensor) -> Callable[[], Tensor]:
     pack, unpack = _hooks.items[-1] if _hooks.items else (private.detached, private.detached)
     packed = pack(tensor)

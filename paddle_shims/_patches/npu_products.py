@@ -15,6 +15,7 @@ from .. import _private as private
 from .._core.derivatives import is_partly_tracked, tracked_alias
 from .._core.devices import accelerator_kind, is_on_card
 from .._core.patching import Function
+from .._core.saving import is_hooked
 from .registry import wrap
 
 _multiply = private.kernels.multiply
@@ -35,7 +36,8 @@ def _keeping_factors(own: Function) -> Function:
     def multiply(x: Any, y: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(y, Tensor) and is_partly_tracked(x, y):
             on_card = x if is_on_card(x) else y
-            if is_on_card(on_card) and _reads_dropped_factor(on_card.get_device()):
+            # Under a checkpoint the trial's own backward pass would be refused.
+            if is_on_card(on_card) and (is_hooked() or _reads_dropped_factor(on_card.get_device())):
                 x, y = tracked_alias(x), tracked_alias(y)
         return own(x, y, *args, **kwargs)
 

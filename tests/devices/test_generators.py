@@ -54,7 +54,8 @@ HOLDS = {
         x = torch.full((3, 4), 0.5, device=last)
         fills = [x.clone().uniform_(), x.clone().normal_(), x.clone().exponential_(), x.clone().random_(5)]
         fills += [nn.init.trunc_normal_(x.clone()), nn.init.orthogonal_(x.clone()), nn.init.sparse_(x.clone(), 0.5)]
-        others = [torch.bernoulli(x), torch.multinomial(x, 2), torch.normal(x, 1.0), F.dropout1d(x), F.gumbel_softmax(x)]
+        others = [torch.bernoulli(x), torch.multinomial(x, 2), torch.normal(x, 1.0), F.dropout1d(x)]
+        others += [F.gumbel_softmax(x)]
         all(y.device == last for y in (*fills, *others, F.dropout(x), F.rrelu(x, training=True)))
     """,
     "workers read host tensors, and batches are pinned": """

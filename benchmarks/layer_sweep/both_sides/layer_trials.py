@@ -30,11 +30,13 @@ def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, 
 
 
 def _attempt(build: Callable[..., Any], inputs: list[Any], dtype: str, mode: str) -> dict[str, Any]:
+    (framework.manual_seed if ON_TORCH else framework.seed)(0)
     layer, call = build(*(tensor.clone() for tensor in inputs))
     layer.to(getattr(framework, dtype))
     layer.train() if mode == "train" else layer.eval()
     if hasattr(layer, "initialize_parameters"):
         call()  # gives a lazy layer its shapes
+    initial = {name: parameter.detach().clone() for name, parameter in layer.named_parameters()}
     _seed(layer, dtype)
     with framework.set_grad_enabled(mode != "inference"):
         output = call()
@@ -45,7 +47,8 @@ def _attempt(build: Callable[..., Any], inputs: list[Any], dtype: str, mode: str
         sum(terms[1:], terms[0]).backward()
     leaves = [tensor for tensor in (*inputs, *layer.parameters()) if tensor.requires_grad]
     gradients = [(framework.zeros_like(leaf) if leaf.grad is None else leaf.grad).detach() for leaf in leaves]
-    return {"output": output, "state": {k: v.detach() for k, v in layer.state_dict().items()}, "gradients": gradients}
+    state = {name: tensor.detach() for name, tensor in layer.state_dict().items()}
+    return {"initial weights": initial, "output": output, "state": state, "gradients": gradients}
 
 
 def _frees_its_graph(build: Callable[..., Any], samples: list[Any], dtype: str, mode: str) -> bool:

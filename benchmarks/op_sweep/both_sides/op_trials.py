@@ -48,6 +48,7 @@ def _strided(tensor: Any) -> Any:
 
 def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> dict[str, Any]:
     leaves = [tensor for tensor in inputs if tensor.requires_grad]
+    (framework.manual_seed if framework.__name__ == "torch" else framework.seed)(0)
     try:
         output = call(*(_strided(tensor) if is_strided else tensor.clone() for tensor in inputs))
     except Exception as error:

@@ -19,8 +19,8 @@ def cases(namespace, alias):
         return once(f"{namespace}.{name}", f"{OUTCOMES}outcomes({alias}.{name}({arguments}), {count})")
 
     def shape(name, arguments):
-        code = f"{OUTCOMES}[{alias}.{name}({arguments})(image) for image in (octets(), octets(2, 1, 9, 9))]"
-        return vision(f"{namespace}.{name}", code)
+        code = f"{OUTCOMES}[{alias}.{name}({arguments})(image).float() for image in (octets(), octets(2, 1, 9, 9))]"
+        return vision(f"{namespace}.{name}", code, atol=1 if name == "AugMix" else 0)  # its mixture is cut to a level
 
     yield outcomes("RandAugment", "1, 10, 31, InterpolationMode.BILINEAR, 9", 400)
     yield outcomes("TrivialAugmentWide", "3", 900)
