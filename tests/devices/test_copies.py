@@ -59,6 +59,23 @@ forward = lambda: F.mse_loss(model(x)[0], torch.zeros(5, 2, 4, device=last))
 
 @simulated_only
 @every_make
+def test_a_batch_of_transformed_images_is_uploaded_once(kind):
+    code = """
+        import simulator
+        from PIL import Image
+        from torchvision import transforms as T
+        steps = [T.RandomResizedCrop(8), T.RandomHorizontalFlip(), T.ToTensor(), T.Normalize([0.5] * 3, [0.2] * 3)]
+        before = simulator.copies()
+        images = [T.Compose(steps)(Image.new("RGB", (12, 12))) for _ in range(4)]
+        batch = next(iter(torch.utils.data.DataLoader(images, 4, shuffle=True))).to(last)
+        T.RandomHorizontalFlip(1.0)(T.RandomCrop(4)(batch))
+        [after - earlier for after, earlier in zip(simulator.copies(), before)]
+    """
+    assert on_card(kind, code) == [1, 0]
+
+
+@simulated_only
+@every_make
 @pytest.mark.parametrize("mixed", [False, True])
 @pytest.mark.parametrize("name", MODELS)
 def test_a_step_makes_no_copy(kind, name, mixed):
