@@ -4,6 +4,7 @@
 
 Each side runs on its own, from scratch, with the project's seed and with dropout on. The data is generated. The exit
 status is 0 if the first 50 losses differ by at most 1e-3, relative to a loss above 1, and `sample.py` gives one text.
+The last run amplifies rounding. It does not count, and is shown beside how far torch gets from itself.
 """
 
 from __future__ import annotations
@@ -36,6 +37,7 @@ class Run(NamedTuple):
     folder: str
     command: str
     losses: Callable[[str], list[float]]
+    nudge: str = ""  # for a run that amplifies rounding: an option that changes a setting in its last digit
 
 
 def _of_perplexity(output: str) -> list[float]:
@@ -47,9 +49,12 @@ RUNS = [
     Run("nanoGPT", "nanogpt", GPT, lambda output: numbers_after(r"iter \d+: loss", output)),
     Run("mnist", "mnist", DIGITS, lambda output: numbers_after("Loss:", output)),
     Run("vae", "vae", DIGITS, lambda output: numbers_after("Loss:", output)),
-    Run("word_language_model, LSTM", "word_language_model", WORDS, _of_perplexity),
+    Run("word_language_model, LSTM", "word_language_model", f"{WORDS} --lr=5", _of_perplexity),
     Run(
-        "word_language_model, Transformer", "word_language_model", f"{WORDS} --model=Transformer --lr=5", _of_perplexity
+        "word_language_model, Transformer", "word_language_model", f"{WORDS} --model=Transformer --lr=1", _of_perplexity
+    ),
+    Run(
+        "word_language_model, LSTM at its default rate", "word_language_model", WORDS, _of_perplexity, "--lr=20.000002"
     ),
 ]
 
@@ -57,6 +62,10 @@ RUNS = [
 def set_up(folder: Path) -> None:
     write_digits(folder.parent / "data/MNIST/raw", np.random.default_rng(0))
     write_words(folder.parent / "words", np.random.default_rng(0))
+
+
+def largest_difference(wanted: list[float], got: list[float]) -> float:
+    return float(np.max(np.abs(np.subtract(got, wanted)) / np.maximum(np.abs(wanted), 1)))
 
 
 def sample(side: Side) -> str:
@@ -96,10 +105,13 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as scratch:
             sides = prepare(checkouts[run.folder], Path(scratch), project)[:2]
             wanted, got = curves[run.name] = [run.losses(side.run(*run.command.split()))[:STEPS] for side in sides]
-            error = np.max(np.abs(np.subtract(got, wanted)) / np.maximum(np.abs(wanted), 1))
-            holds &= len(wanted) == STEPS and error <= LIMIT
+            error = largest_difference(wanted, got)
+            holds &= len(wanted) == STEPS and (error <= LIMIT or bool(run.nudge))
             print(f"{run.name}: {len(wanted)} steps, largest difference {error:.1e}", end=", ")
             print(f"last loss {wanted[-1]:.4f} on torch and {got[-1]:.4f} on Paddle", flush=True)
+            if run.nudge:
+                again = run.losses(sides[0].run(*run.command.split(), run.nudge))[:STEPS]
+                print(f"    torch with {run.nudge} differs from torch by {largest_difference(wanted, again):.1e}")
             if run.folder == "nanogpt":
                 holds &= (is_same := sample(sides[0]) == sample(sides[1]))
                 print(

@@ -13,6 +13,8 @@ def clipping(call):
 
 
 test_clipping = table(
+    # Here torch's norm is 2e-4 short of the true one.
+    case(UTILS + "get_total_norm", "nn.utils.get_total_norm([torch.randn(4_000_003) ** 3])", rtol=1e-5, forms=False),
     case(
         UTILS + "clip_grad_norm_",
         clipping("nn.utils.clip_grad_norm_(m.parameters(), 0.5)"),

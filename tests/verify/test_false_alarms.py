@@ -45,8 +45,9 @@ def test_what_plain_runs_would_do_otherwise_is_told(tmp_path):
     name = "remarks.py"
     right = Trees.converted(tmp_path / "right", name)
     trees = right.planted(tmp_path, name, '"log.txt", "w").close()', '"other.txt", "w").close()\nshims.rand(1)')
+    (trees.output / "paddle_shims/_core/twister.py").unlink()  # which the first release lacks
     run = trees.verify(name)
-    assert run.status == 0, run.text
+    assert run.status == 0 and "the shims of an earlier release" in run.text, run.text
     assert "Files that only torch wrote: log.txt.\nFiles that only Paddle wrote: other.txt." in run.text
     assert f"permuted memory, at {trees.places(name, 'hidden.t()')[0][:-1]}" in run.text
     assert "had drawn different amounts of random numbers" in run.text

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import TypeAlias
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
@@ -21,6 +22,8 @@ __all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "clip_grads_
 
 Tensors: TypeAlias = Tensor | Iterable[Tensor]
 # `foreach` chooses between two implementations of torch's that compute the same.
+_SUMS = 8
+_NOTICEABLE = 4096  # elements, below which that error is one of the last digit
 
 
 def _listed(tensors: Tensors) -> list[Tensor]:
@@ -38,6 +41,17 @@ def _norm(tensor: Tensor, norm_type: float) -> Tensor:
     return length(tensor, norm_type, None)
 
 
+def _sum_of_squares(tensor: Tensor) -> Tensor:
+    """On the host torch adds in a few running sums, and its rounding error scales every clipped step alike."""
+    is_plain = type(tensor) is Tensor and tensor.dtype == paddle.float32 and tensor.is_dense()
+    if not is_plain or is_on_card(tensor) or math.prod(tensor.shape) < _NOTICEABLE:
+        return private.kernels.squared_l2_norm(tensor)
+    values = tensor.numpy().reshape(-1)
+    rows, rest = values[: values.size // _SUMS * _SUMS].reshape(-1, _SUMS), values[values.size // _SUMS * _SUMS :]
+    total = np.einsum("ij,ij->j", rows, rows).sum() + rest @ rest
+    return paddle.full([1], float(total), paddle.float32, device="cpu")
+
+
 def get_total_norm(
     tensors: Tensors, norm_type: float = 2.0, error_if_nonfinite: bool = False, foreach: bool | None = None
 ) -> Tensor:
@@ -46,7 +60,7 @@ def get_total_norm(
         return paddle.zeros([])
     with paddle.no_grad():
         if norm_type == 2 and not any(part.is_complex() for part in parts):
-            squares = [private.kernels.squared_l2_norm(widened(part)) for part in parts]
+            squares = [_sum_of_squares(widened(part)) for part in parts]
             total = paddle.sqrt(paddle.sum(_stacked(squares)))
         else:
             total = _norm(_stacked([_norm(widened(part), norm_type) for part in parts]), norm_type)
