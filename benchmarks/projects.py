@@ -1,7 +1,7 @@
 """Train real projects on torch and, converted and unedited, on Paddle: `python benchmarks/projects.py --examples DIR`.
 
 Each project is copied from its checkout, gets small made-up data, and downloads nothing. Its conversion runs where
-torch cannot be imported. Random streams differ, so a run from scratch ends near torch's loss, not at it.
+torch cannot be imported.
 
 Every module in project_runs/ that has a list `PROJECTS` adds its projects, and options for their checkouts.
 """
