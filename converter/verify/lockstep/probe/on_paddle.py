@@ -29,8 +29,14 @@ def install(recorder: Recorder) -> None:
     wrap(paddle.nn.Layer, "__init__", recorder.build_module)
     wrap(paddle.nn.Layer, "__setstate__", recorder.build_module)
     wrap(paddle.nn.Layer, "__call__", recorder.call_module)
-    wrap(Tensor, "backward", recorder.backward)
-    wrap(paddle.autograd, "backward", recorder.backward)
+
+    def attach_to_backward(*_: Any) -> None:
+        wrap(Tensor, "backward", recorder.backward)
+        wrap(paddle.autograd, "backward", recorder.backward)
+
+    attach_to_backward()
+    # Around the shims' patch too, at whose end ranks average their gradients.
+    when_imported("paddle_shims._patches.gradients", attach_to_backward)
     wrap(paddle, "grad", recorder.differentiate)
     wrap(paddle.optimizer.Optimizer, "__init__", functools.partial(_build_plain_optimizer, recorder))
     for iterator in (dataloader_iter._DataLoaderIterSingleProcess, dataloader_iter._DataLoaderIterMultiProcess):
