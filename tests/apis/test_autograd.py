@@ -234,8 +234,8 @@ def test_requires_grad_is_inverted():
         result = [x, y, x.requires_grad + 1, not y.requires_grad, f"{y.requires_grad}"]
         """,
         expect_code="""
-        import paddle
         import paddle_shims  # noqa: F401
+        import paddle
         x, y = paddle.to_tensor([1.0]), paddle.to_tensor([2.0])
         x.stop_gradient = False
         flag = not x.stop_gradient

@@ -91,7 +91,7 @@ def test_other_functions_work_as_they_are(code):
 def test_other_functions_keep_their_import():
     code = "import torch\nfrom einops import rearrange, reduce\nreduce(rearrange(x, 'a -> a 1'), 'a 1 -> ', 'max')\n"
     lines = convert_text(code, builtin_rules()).code.splitlines()
-    assert lines[1:] == ["from einops import rearrange", "from paddle_shims.einops import reduce", code.splitlines()[2]]
+    assert lines[1:] == ["from paddle_shims.einops import reduce", "from einops import rearrange", code.splitlines()[2]]
 
 
 def test_a_new_layer_is_drawn_within_its_fan_in():

@@ -6,14 +6,10 @@ test_joining = table(
     case("torch.cat", "torch.cat([torch.tensor([]), ints(2, 2), ints(2, 1)], dim=1)"),
     case("torch.cat", "torch.cat([floats(2, 2), floats(1, 3)])", expect_error=True),
     case("torch.stack", "torch.stack([floats(2, 3), ints(2, 3)], -1)"),
-    case(
-        "torch.hstack",
-        "torch.hstack([floats(2), ints()]), torch.hstack([floats(2, 1), floats(2, 2)])",
-        plain="paddle.hstack",
-    ),
-    case("torch.vstack", "torch.vstack([floats(2), ints(2, 2)])", plain="paddle.vstack"),
-    case("torch.dstack", "torch.dstack([floats(2), ints(1, 2), floats(1, 2, 3)])", plain="paddle.dstack"),
-    case("torch.column_stack", "torch.column_stack([floats(2), ints(2, 2)])", plain="paddle.column_stack"),
+    case("torch.hstack", "torch.hstack([floats(2), ints()]), torch.hstack([floats(2, 1), floats(2, 2)])"),
+    case("torch.vstack", "torch.vstack([floats(2), ints(2, 2)])"),
+    case("torch.dstack", "torch.dstack([floats(2), ints(1, 2), floats(1, 2, 3)])"),
+    case("torch.column_stack", "torch.column_stack([floats(2), ints(2, 2)])"),
     *(
         case(
             f"torch.atleast_{rank}d",

@@ -59,8 +59,9 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "default_place": "type(default_place()) is paddle.CPUPlace",
     "set_default_place": "before = default_place()\nset_default_place(place := paddle.CPUPlace())\n"
     "is_set = default_place() is place\nset_default_place(before)\nis_set",
-    "was_default_place_chosen": "before, was = default_place(), was_default_place_chosen()\npaddle.set_device('cpu')\n"
-    "is_now = was_default_place_chosen()\nset_default_place(before)\nis_now and not was",
+    "was_default_place_chosen": "frame = framework.global_var._functional_dygraph_context_manager.gen.gi_frame\n"
+    "set_default_place(frame.f_locals['expected_place'])\nwas = was_default_place_chosen()\n"
+    "paddle.set_device('cpu')\nwas_default_place_chosen() and not was",
     "running_on": "with running_on(x.place):\n    log.append(x + 1)\nlog[0].place.is_cpu_place()",
     "stored_gradient": "before = stored_gradient(leaf)\ny.sum().backward()\n"
     "before is None and stored_gradient(leaf).sum() == 4",
