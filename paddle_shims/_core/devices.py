@@ -172,11 +172,6 @@ def place_of(value: Any) -> Any:
     return card(current_index() if index is None else index)
 
 
-def creates_on_host() -> bool:
-    """Whether a new tensor lies on the host if the program names no device."""
-    return card_index(placing.default_place()) is None
-
-
 def current_index() -> int:
     """The card that "cuda" means in this thread."""
     if _selection.index is not None:

@@ -23,7 +23,7 @@ from .._core.patching import Function
 from .._core.tensor_hooks import for_rest_of_pass
 from .._core.tensors import is_eager
 from .._ops import conversions
-from .deciding import Arguments, Keywords, argument
+from .deciding import Arguments, Keywords, always, argument
 from .layers import as_module
 from .registry import divert, wrap
 
@@ -118,7 +118,7 @@ divert("to", conversions.to, _names_a_device, owners=[Tensor], data=None, why=_W
 divert("cpu", _cpu, _is_eager, owners=[Tensor], why=_WHY)
 divert("type_as", _type_as, _lies_elsewhere, owners=[Tensor], data=None, why=_WHY)
 divert("to", as_module("to"), _names_a_device, owners=[Layer], data=None, why=_WHY)
-divert("cpu", as_module("cpu"), lambda data, args, kwargs: True, owners=[Layer], why=_WHY)
+divert("cpu", as_module("cpu"), always, owners=[Layer], why=_WHY)
 wrap("device", lambda own: property(lambda self: device(self.place)), [Tensor], _WHY)
 wrap("is_cuda", lambda own: property(is_on_card), [Tensor], _WHY)
 wrap("get_device", lambda own: lambda self: -1 if (index := card_index(self.place)) is None else index, [Tensor], _WHY)

@@ -22,6 +22,7 @@ from .._ops import conversions
 from .deciding import (
     Arguments,
     Keywords,
+    always,
     argument,
     has_keyword,
     lacks_kernel,
@@ -95,10 +96,6 @@ def _is_torchs_move(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     return {"device_id", "blocking"}.isdisjoint(kwargs)
 
 
-def _always(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
-    return True
-
-
 def _shared(name: str) -> Function:
     return deferred("_core.shared_memory", name)
 
@@ -109,7 +106,7 @@ for _name in ("npu", "xpu"):
     divert(_name, _moving_to(_name), _is_torchs_move, owners=[Tensor])
     add(f"is_{_name}", property(lambda self: vendor_count() > 0 and is_on_card(self)), [Tensor])
 divert("numpy", _numpy, has_keyword("force"), owners=[Tensor])
-divert("pin_memory", lambda self, device=None: pinned(self), _always, owners=[Tensor])
+divert("pin_memory", lambda self, device=None: pinned(self), always, owners=[Tensor])
 divert("fill_", _fill, _is_tensor_value, lacks_kernel("fill"), data=None)
 divert("zero_", lambda self: _fill(self, 0), lacks_kernel("fill"))
 add("share_memory_", _shared("share"), [Tensor])

@@ -179,6 +179,10 @@ def lacks_float_kernel(kernels: str) -> Test:
     return lambda data, args, kwargs: lacks(data, args, kwargs) and category(tensors_among(data)[0].dtype) > 1
 
 
+def always(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    return True
+
+
 def has_dtype(*dtypes: DType) -> Test:
     return lambda data, args, kwargs: bool(data) and any(getattr(data[0], "dtype", None) is one for one in dtypes)
 

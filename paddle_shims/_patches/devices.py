@@ -9,7 +9,7 @@ import paddle
 from .. import _private as private
 from .._core import placing
 from .._core.devices import HOST, device, gpu_count, gpu_index, place_of, select
-from .deciding import argument
+from .deciding import always, argument
 from .registry import divert
 
 
@@ -39,5 +39,5 @@ for _name in ("memory_allocated", "max_memory_allocated", "memory_reserved", "ma
     divert(_name, lambda device=None: 0, _has_no_gpu, owners=[paddle.cuda], data=None)
 divert("empty_cache", lambda: None, _has_no_gpu, owners=[paddle.cuda])
 divert("set_device", _set_device, _names_a_card, owners=[paddle.cuda], data=0)
-divert("set_default_device", _set_default_device, lambda data, args, kwargs: True, owners=[paddle], data=0)
+divert("set_default_device", _set_default_device, always, owners=[paddle], data=0)
 divert("get_default_device", lambda: device(placing.default_place()), _has_a_card, owners=[paddle])

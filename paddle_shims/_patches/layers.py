@@ -15,6 +15,7 @@ from .._ops.tensor_types import TensorType
 from .deciding import (
     Arguments,
     Keywords,
+    always,
     argument,
 )
 from .registry import add, divert
@@ -134,7 +135,7 @@ add("_backward_hooks", _exposed("_backward_hooks"), [Layer], _WHY)
 add("_backward_pre_hooks", _exposed("_backward_pre_hooks"), [Layer], _WHY)
 divert("to", as_module("to"), _is_torchs_target, owners=[Layer], data=None, why=_WHY)
 for _name in ("cuda", "npu", "xpu"):
-    divert(_name, as_module(_name), lambda data, args, kwargs: True, owners=[Layer], why=_WHY)
+    divert(_name, as_module(_name), always, owners=[Layer], why=_WHY)
 divert("type", as_module("type"), _is_tensor_class, owners=[Layer], why=_WHY)
 add("id", property(lambda self: private.hook_id(self)), [private.LayerHookHandle], _WHY)
 add("__enter__", lambda self: self, [private.LayerHookHandle], _WHY)
