@@ -18,3 +18,7 @@ class SourceError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}: {self.cause}"
+
+
+class InstallError(Exception):
+    """Libraries could not be fetched or installed. The environment is as it was."""

@@ -199,11 +199,7 @@ class Modules:
     def _tensor_files(self) -> set[PurePath]:
         """Files that use torch, the files that import those, and whatever all of them import."""
         users = {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
-        converted = {
-            file
-            for file, summary in self.summaries.items()
-            if any(item.module.partition(".")[0] in PADDLE_MODULES for item in summary.imports)
-        }
+        converted = {file for file, summary in self.summaries.items() if any(map(_is_paddle, summary.imports))}
         return users | (_reachable(self.importers_of(users), self._graph) - converted)
 
     def _is_torch(self, imported: Imported) -> bool:
@@ -217,14 +213,16 @@ class Modules:
                 yield from (self._files[k] for k in keys if k in self._files)
 
     def _module(self, file: PurePath, level: int, module: str) -> str:
-        folders = _folders_above(file)
-        relative = module.replace(".", "/")
         if level:
-            key = _child(folders[level - 1], relative) if level <= len(folders) else LOCAL
+            folders = _folders_above(file)
+            key = _child(folders[level - 1], module.replace(".", "/")) if level <= len(folders) else LOCAL
             return key if key in self._known else LOCAL
+        top = module.partition(".")[0]
+        return module if top in self.rules.top_names or top in PADDLE_MODULES else self._absolute(file, module)
+
+    def _absolute(self, file: PurePath, module: str) -> str:
+        folders, relative = _folders_above(file), module.replace(".", "/")
         top, _, inside = relative.partition("/")
-        if top in self.rules.top_names or top in PADDLE_MODULES:
-            return module
         # A package's own folder is on the search path only when one of its files runs as a script.
         search = [folder for folder in folders if folder not in self._files or self.summaries[file].is_script]
         candidates = [_child(folder, relative) for folder in (*search, "@src", "@.")]
@@ -258,6 +256,22 @@ class Modules:
             if path := self.from_star(module, name):
                 return path, self._export(module, name)[1] if module.startswith("@") else file
         return None
+
+
+class InstalledModules(Modules):
+    """The modules of a library. Any of them can be handed tensors, and its absolute imports start at its root."""
+
+    def handles_tensors(self, file: PurePath) -> bool:
+        imports = self.summaries[file].imports if file in self.summaries else []
+        return any(map(self._is_torch, imports)) or not any(map(_is_paddle, imports))
+
+    def _absolute(self, file: PurePath, module: str) -> str:
+        key = _child("@.", module.replace(".", "/"))
+        return key if key in self._known else module
+
+
+def _is_paddle(imported: Imported) -> bool:
+    return not imported.level and imported.module.partition(".")[0] in PADDLE_MODULES
 
 
 def _child(key: str, relative: str) -> str:

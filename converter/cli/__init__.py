@@ -15,6 +15,7 @@ EXIT_INTERRUPTED = 130
 # Each command is the module of that name here, with `run(arguments) -> int`. Only the one asked for is imported.
 COMMANDS: dict[str, str] = {
     "explain": "show what a torch name becomes and why, or what a diagnostic code means",
+    "install": "install libraries that are built on torch, converted, as pip would",
     "run": "start a converted script in several processes, with the options of torchrun",
     "verify": "run a program on both frameworks, and name the first place where they differ",
     "weights": "convert a checkpoint",

@@ -47,7 +47,14 @@ def build_parser() -> argparse.ArgumentParser:
     add("--exclude-packages", "--exclude_packages", action="extend", type=_names, default=[], metavar="NAME,...",
         help="leave the uses of these packages, such as torchvision, as they are")  # fmt: skip
     add("--rules", action="append", default=[], metavar="FILE", help="a JSON file of your own rules")
-    add("-j", "--jobs", type=_count, default=0, metavar="N", help="processes (default: all cores for a large project)")
+    add(
+        "-j",
+        "--jobs",
+        type=process_count,
+        default=0,
+        metavar="N",
+        help="processes (default: all cores for a large project)",
+    )
     add("--force", action="store_true", help="overwrite hand edits in an earlier output")
     add("--allow-marks", action="store_true", help="do not exit with 1 only because something is left to do by hand")
 
@@ -101,7 +108,7 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def _count(text: str) -> int:
+def process_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text} is not a number of processes")
     return int(text)

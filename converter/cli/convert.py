@@ -31,7 +31,7 @@ def run(arguments: list[str]) -> int:
     for path in filter(None, [*options.report, log]):
         if path.is_dir():
             raise UsageError(f"{path}: this is a folder")
-    with _collecting_rarely():
+    with collecting_rarely():
         result = _convert(options)
     # Files come first: whoever reads the terminal may stop reading.
     lines = [terminal.printable(line) for line in _lines(result, options)]
@@ -56,7 +56,7 @@ def _convert(options: Namespace) -> ProjectResult:
 
 
 @contextmanager
-def _collecting_rarely() -> Iterator[None]:
+def collecting_rarely() -> Iterator[None]:
     """Trees are made of very many small objects, which Python's default would search for cycles again and again."""
     thresholds = gc.get_threshold()
     gc.set_threshold(400_000, 10, 10)

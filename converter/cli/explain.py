@@ -61,7 +61,10 @@ def _explained(name: str, rules: RuleSet) -> Iterator[Row]:
             yield from _rule_rows(rule, rules)
         elif library := rules.library(path):
             yield "", library.name
-            yield "marked", f"T104, as a library that is built on torch. {library.unsupported}"
+            if library.unsupported:
+                yield "marked", f"T104, as a library that cannot be converted. {library.unsupported}"
+            else:
+                yield "library", f"Built on torch. Run `torch2paddle install {library.distribution or library.name}`."
         elif namespace := rules.namespace(path):
             members = sorted(leaf for spelling, _ in rules.spellings() if (leaf := _leaf_in(namespace, spelling)))
             yield "", f"{namespace} is a namespace; each name in it has its own rule"

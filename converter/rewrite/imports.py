@@ -85,7 +85,7 @@ class ImportRewriter:
                     if alias in self.naming.aliases
                     else self.context.rules.library(self.context.names.imported[alias])
                 )
-                if rule and rule.name not in seen:
+                if rule and rule.unsupported and rule.name not in seen:
                     seen.add(rule.name)
                     message = f"{rule.name} is built on torch and is not converted. {rule.unsupported}"
                     self.context.ledger.mark(Code.T104, rule.name, statement, message)

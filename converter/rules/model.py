@@ -50,6 +50,7 @@ class Rule:
     same_as: str | None = None
     inherits: str | None = None
     probe: str | None = None
+    distribution: str | None = None
     returns: str | None = None
     forward: str | None = None
     limits: str | None = None

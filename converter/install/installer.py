@@ -1,0 +1,192 @@
+"""From a request to wheels, and from those into an environment or a folder."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from ..errors import InstallError
+from ..project import files
+from ..project.planning import Progress
+from ..rules.ruleset import builtin_rules
+from .converting import Order, cache_entry, cache_folder, convert_wheel, converter_digest
+from .distributions import Distribution, Installed, Wheel
+from .environment import Environment
+from .pip import BuildNeedsTorch, NoMatch, Pip
+from .policy import Policy, imports_any, is_paddle, probing_files
+from .request import Request, Wanted
+from .resolving import Resolution, Resolver
+from .shim_wheel import SHIM_DISTRIBUTION, build_shim_wheel
+from .transaction import Transaction
+from .wheels import repacked
+
+WHEEL_LIST = "wheels.txt"
+_UNCHANGED = "unchanged"  # in the cache, for a wheel in which nothing had to be converted
+
+
+@dataclass
+class Outcome:
+    wheels: list[Wheel] = field(default_factory=list)  # those that were installed or written
+    refused: dict[str, str] = field(default_factory=dict)  # with advice
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Installer:
+    environment: Environment
+    request: Request
+    paddle_requirement: str
+    tell: Callable[[str], None]
+    progress: Progress | None = None
+    jobs: int = 0
+    upgrades: bool = False
+    follows_dependencies: bool = True
+
+    def install(self) -> Outcome:
+        """Raises InstallError and OSError, after which the environment is as it was."""
+        transaction = Transaction(self.environment)
+        with transaction.opened(), self._workplace():
+            installed = self.environment.installed
+            present = next((name for name in installed if name.startswith("paddlepaddle") and is_paddle(name)), None)
+            paddle = Wanted(present) if present else None if self.environment.origins["paddle"] else self._paddle
+            outcome = self._wheels(installed, paddle)
+            shims = build_shim_wheel(self._scratch, self._policy.rules, names_converter=True)
+            if SHIM_DISTRIBUTION not in installed or installed[SHIM_DISTRIBUTION].version != shims.version:
+                outcome.wheels.append(shims)
+            outcome.notes += self._clashes({**installed, **{wheel.name: wheel for wheel in outcome.wheels}}, outcome)
+            if outcome.wheels:
+                self.tell(f"Installing into {self.environment.site}")
+                transaction.apply(outcome.wheels, self._pip)
+        return outcome
+
+    def write_wheels(self, folder: Path) -> Outcome:
+        """All that an empty environment needs, and a requirements file that lists it."""
+        with self._workplace():
+            notes, paddle = [], self._paddle
+            if not any(item.name.startswith("paddlepaddle") for item in self.request.wanted):
+                self.tell(f"Fetching {paddle}")
+                try:
+                    (wheel,) = self._pip.fetch([paddle])
+                    paddle = Wanted(wheel.name, location=str(wheel.path))
+                except NoMatch:
+                    notes.append(f"pip finds no {paddle}, so Paddle is not among the wheels.")
+            outcome = self._wheels({}, None if notes else paddle)
+            outcome.wheels.append(build_shim_wheel(self._scratch, self._policy.rules, names_converter=False))
+            outcome.notes += notes
+            for wheel in outcome.wheels:
+                files.copy(wheel.path, folder / wheel.path.name)
+            lines = ["--no-index", "--find-links .", *sorted(wheel.pin for wheel in outcome.wheels)]
+            files.write(folder / WHEEL_LIST, "".join(f"{line}\n" for line in lines).encode())
+        return outcome
+
+    @property
+    def _paddle(self) -> Wanted:
+        return Wanted.of(Requirement(self.paddle_requirement))
+
+    @contextlib.contextmanager
+    def _workplace(self) -> Iterator[None]:
+        with tempfile.TemporaryDirectory(prefix="torch2paddle-", ignore_cleanup_errors=True) as folder:
+            self._scratch = Path(folder)
+            self._pip = Pip(self.environment, self.request.pip_options, self._scratch)
+            self._policy = Policy(builtin_rules(), self.environment.markers)
+            yield
+
+    def _wheels(self, installed: dict[str, Installed], paddle: Wanted | None) -> Outcome:
+        markers, policy = self.environment.markers, self._policy
+        resolver = Resolver(self._pip, policy, markers, installed, self.tell, self.upgrades, self.follows_dependencies)
+        resolution = resolver.resolve(self.request, paddle)
+        self._check_hashes(resolution)
+        outcome = Outcome([], resolution.refused, list(self.request.notes))
+        if left_out := resolution.left_out - resolution.chosen.keys():
+            outcome.notes.append(f"Left out, as Paddle and the shims take their place: {', '.join(sorted(left_out))}.")
+        modules = policy.tensor_modules([*installed.values(), *resolution.chosen.values()])
+        for name, distribution in resolution.chosen.items():
+            if (record := distribution.conversion).get("is_published") and record["converter"] != converter_digest():
+                with contextlib.suppress(BuildNeedsTorch):
+                    distribution = resolver.fetch_again(distribution) or distribution
+            is_kept = name in resolution.for_paddle or distribution.conversion
+            result = distribution if is_kept else self._for_paddle(distribution, resolution, modules, outcome)
+            if isinstance(result, Wheel):
+                outcome.wheels.append(result)
+            if name in resolution.located and resolution.located[name].is_editable:
+                outcome.notes.append(f"{name} is a copy, not editable: run this command again after you change it.")
+        return outcome
+
+    def _check_hashes(self, resolution: Resolution) -> None:
+        exempt = {item.name for item in (*self.request.wanted, *self.request.constraints) if item.hashes}
+        exempt |= resolution.for_paddle | {name for name, item in resolution.located.items() if item.hashes}
+        fetched = {name for name, distribution in resolution.chosen.items() if isinstance(distribution, Wheel)}
+        if self.request.requires_hashes and fetched - exempt:
+            raise InstallError(f"hashes are required, and there is none for {', '.join(sorted(fetched - exempt))}")
+
+    def _for_paddle(
+        self, distribution: Distribution, resolution: Resolution, modules: set[str], outcome: Outcome
+    ) -> Distribution:
+        """The distribution itself if it needs no change."""
+        policy, markers = self._policy, self.environment.markers
+        gone = {name for name in _names(distribution.requirements) if policy.is_left_out(name)}
+        gone |= {name for name in _names(distribution.requirements) if name in resolution.refused}
+        missed = gone & _names(distribution.requirements_in(markers))
+        only: tuple[str, ...] | None = ()
+        if not policy.is_neutral(distribution):
+            is_user = distribution.top_names & modules or imports_any(distribution, modules)
+            only = None if is_user else tuple(probing_files(distribution))
+        if only == () and (
+            not missed or isinstance(distribution, Installed) and missed <= self.environment.installed.keys()
+        ):
+            return distribution
+        if isinstance(distribution, Installed) and (distribution.is_editable or not distribution.members):
+            outcome.refused[distribution.name] = (
+                "It is installed without a list of its files. Name its folder or archive."
+            )
+            return distribution
+        is_published = isinstance(distribution, Wheel) and distribution.name not in resolution.located
+        wheel = (
+            repacked(distribution, self.environment, self._scratch)
+            if isinstance(distribution, Installed)
+            else distribution
+        )
+        assert isinstance(wheel, Wheel)
+        return (
+            self._converted(Order(wheel, only, tuple(sorted(gone)), tuple(sorted(missed)), is_published))
+            or distribution
+        )
+
+    def _converted(self, order: Order) -> Wheel | None:
+        entry = cache_entry(order, cache_folder())
+        if (entry / _UNCHANGED).exists():
+            return None
+        for path in entry.glob("*.whl"):
+            with contextlib.suppress(InstallError):  # a damaged one is made again
+                if (wheel := Wheel(path)).conversion:
+                    self.tell(f"Taking the converted {wheel} from the cache")
+                    return wheel
+        with contextlib.suppress(OSError):
+            entry.mkdir(parents=True, exist_ok=True)
+        if not os.access(entry, os.W_OK):
+            entry = Path(tempfile.mkdtemp(dir=self._scratch))
+        self.tell(f"Converting {order.wheel}")
+        result = convert_wheel(order, entry, self._policy.rules, self.jobs, self.progress)
+        if result is None:
+            (entry / _UNCHANGED).touch()
+        return result
+
+    def _clashes(self, afterwards: dict[str, Distribution], outcome: Outcome) -> Iterator[str]:
+        """As pip does, tell of other distributions that a new release does not suit."""
+        new = {wheel.name: wheel for wheel in outcome.wheels}
+        for distribution in afterwards.values():
+            for item in distribution.requirements_in(self.environment.markers):
+                wheel = new.get(canonicalize_name(item.name))
+                if wheel and not item.specifier.contains(wheel.version, prereleases=True):
+                    yield f"{distribution} needs {item.name}{item.specifier}, and now has {wheel.version}."
+
+
+def _names(requirements: list[Requirement]) -> set[str]:
+    return {canonicalize_name(item.name) for item in requirements}
