@@ -97,7 +97,7 @@ them the tests check only that the Paddle target exists.
 def documents() -> dict[Path, str]:
     rules_by_page: dict[str, list[Rule]] = defaultdict(list, {page: [] for page in PAGES.values()})
     for rule in sorted(builtin_rules(), key=lambda rule: rule.name.lower()):
-        if rule.kind != "namespace":
+        if rule.kind not in ("namespace", "library") or rule.unsupported:
             rules_by_page[page_of(rule.name)].append(rule)
     pages = {DOCS / "apis.md": index(rules_by_page)}
     for page, rules in rules_by_page.items():

@@ -115,6 +115,8 @@ class Inference:
             return None
         if path.startswith("math."):
             return NUMBER
+        if path.rpartition(".")[2].isupper() and "." in path and self.names.modules.libraries.gives_tensors(path):
+            return UNKNOWN  # a constant of a library
         rule = self.rules.get(path)
         return RESULTS[rule.returns] if rule and rule.kind == "constant" and rule.returns else OBJECT
 

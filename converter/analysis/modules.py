@@ -16,6 +16,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.ruleset import RuleSet
+from .libraries import Libraries, Library
 from .skipping import is_skipped
 
 LOCAL = "?"
@@ -113,8 +114,15 @@ def module_key(path: PurePath) -> str:
 class Modules:
     """Resolves imports among the files of a project, given by their paths relative to its root."""
 
-    def __init__(self, summaries: Mapping[PurePath, Summary], rules: RuleSet, root_name: str = "") -> None:
+    def __init__(
+        self,
+        summaries: Mapping[PurePath, Summary],
+        rules: RuleSet,
+        root_name: str = "",
+        libraries: Libraries | None = None,
+    ) -> None:
         self.summaries, self.rules, self._root_name = summaries, rules, root_name
+        self.libraries = libraries or Libraries(rules)
         self._files = {module_key(path): path for path in sorted(summaries, key=lambda path: path.stem == "__init__")}
         self._known = {folder for path in summaries for folder in _folders_above(path)} | self._files.keys()
         self._by_leaf: defaultdict[str, list[str]] = defaultdict(list)
@@ -164,13 +172,29 @@ class Modules:
 
     def companions_of(self, files: Collection[PurePath]) -> set[PurePath]:
         """Files without torch that share tensors with these. Once these are converted, nothing shows that they do."""
-        users = {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
+        users = self._torch_users | self._library_users
         graph = {file: imported - users for file, imported in self._graph.items()}
         connected = _reachable((self.importers_of(users & set(files)) - users) | (users & set(files)), graph)
         return (connected - users) & self._tensor_files
 
     def handles_tensors(self, file: PurePath) -> bool:
         return file in self._tensor_files
+
+    def gets_library_tensors(self, file: PurePath) -> bool:
+        """The import of a library outlasts the conversion, so such a file has to show that it is converted."""
+        return file in self._around_libraries
+
+    def libraries_of(self, file: PurePath) -> Iterator[Library]:
+        for level, module, name in self.summaries[file].imports:
+            is_outside = not level and self._module(file, level, module) == module
+            if is_outside and (library := self.libraries.find(f"{module}.{name}" if name else module)):
+                yield library
+
+    def libraries_for(self, files: Collection[PurePath]) -> list[Library]:
+        """What these files import. Those that only touch torch count if something else uses it."""
+        found = [library for file in sorted(files) if file in self.summaries for library in self.libraries_of(file)]
+        has_tensors = self._torch_users or not all(library.is_optional for library in found)
+        return list(dict.fromkeys(found)) if has_tensors else []
 
     def importers_of(self, files: Iterable[PurePath]) -> set[PurePath]:
         """The files, and all that import one of them, directly or not."""
@@ -197,10 +221,28 @@ class Modules:
 
     @cached_property
     def _tensor_files(self) -> set[PurePath]:
-        """Files that use torch, the files that import those, and whatever all of them import."""
-        users = {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
-        converted = {file for file, summary in self.summaries.items() if any(map(_is_paddle, summary.imports))}
-        return users | (_reachable(self.importers_of(users), self._graph) - converted)
+        return self._torch_users | self._around(self._torch_users) | self._around_libraries
+
+    @cached_property
+    def _around_libraries(self) -> set[PurePath]:
+        return self._around(self._library_users)
+
+    def _around(self, users: set[PurePath]) -> set[PurePath]:
+        """These files, the files that import them, and whatever all of those import, unless it is converted."""
+        return _reachable(self.importers_of(users), self._graph) - self._paddle_users
+
+    @cached_property
+    def _torch_users(self) -> set[PurePath]:
+        return {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
+
+    @cached_property
+    def _paddle_users(self) -> set[PurePath]:
+        return {file for file, summary in self.summaries.items() if any(map(_is_paddle, summary.imports))}
+
+    @cached_property
+    def _library_users(self) -> set[PurePath]:
+        files = self.summaries.keys() - self._paddle_users
+        return {file for file in files if not all(library.is_optional for library in self.libraries_of(file))}
 
     def _is_torch(self, imported: Imported) -> bool:
         return not imported.level and self.rules.covers(f"{imported.module}.{imported.name}")
@@ -264,6 +306,9 @@ class InstalledModules(Modules):
     def handles_tensors(self, file: PurePath) -> bool:
         imports = self.summaries[file].imports if file in self.summaries else []
         return any(map(self._is_torch, imports)) or not any(map(_is_paddle, imports))
+
+    def gets_library_tensors(self, file: PurePath) -> bool:
+        return False
 
     def _absolute(self, file: PurePath, module: str) -> str:
         key = _child("@.", module.replace(".", "/"))

@@ -85,6 +85,7 @@ def _lines(result: ProjectResult, options: Namespace) -> Iterator[str]:
         yield from terminal.summary_lines(result, is_written=not (options.diff or options.check))
         if not options.paths:
             yield f"Output: {result.output}"
+        yield from terminal.install_lines(result)
 
 
 def _is_done(result: ProjectResult, options: Namespace) -> bool:

@@ -32,6 +32,7 @@ class Policy:
         self.rules, self._markers = rules, markers
         self._in_shims = {canonicalize_name(root) for root in rules.roots if "." not in root}
         libraries = [rule for name in sorted(rules.libraries) if (rule := rules.library(name))]
+        self._giving_tensors = {rule.name for rule in libraries if not rule.optional}
         whole = (rule for rule in libraries if rule.unsupported and "." not in rule.name)
         self._refused = {canonicalize_name(rule.distribution or rule.name): rule.unsupported for rule in whole}
 
@@ -55,8 +56,8 @@ class Policy:
 
     def tensor_modules(self, distributions: Collection[Distribution]) -> set[str]:
         """The names whose import gives tensors: the rules' own, and those of all that require torch, however far."""
-        names = self.rules.roots | self.rules.libraries
-        built_on_torch = {*self._in_shims, *(d.name for d in distributions if d.top_names & names - {"einops"})}
+        names = self.rules.roots | self._giving_tensors
+        built_on_torch = {*self._in_shims, *(d.name for d in distributions if d.top_names & names)}
         while more := [d for d in distributions if d.name not in built_on_torch and self._needs(d, built_on_torch)]:
             built_on_torch |= {distribution.name for distribution in more}
         return names.union(*(d.top_names for d in distributions if d.name in built_on_torch))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Literal
 
+from ..analysis.libraries import Libraries
 from ..analysis.modules import Modules, Summary
 from ..analysis.skipping import is_file_skipped
 from ..errors import SourceError
@@ -28,6 +29,7 @@ SIZE_LIMITS: dict[Form, int] = {
 # A tree is about a hundred times the size of its text: past this much text, a file is parsed again instead.
 KEPT_CHARACTERS = 1_500_000
 _DATA_SUFFIXES = (".json", ".yaml", ".yml")  # a large one is a data set, not a configuration
+_IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from)[ \t]+(.+?)(?: import\b|#|$)", re.MULTILINE)
 _PYTHON_SCRIPT = re.compile(rb"#![^\r\n]*python")
 
 
@@ -87,17 +89,21 @@ class Documents:
         summary.is_script |= path.suffix not in (".py", ".pyi")
         return summary, is_file_skipped(code)
 
-    def imports_torch(self, path: Path) -> bool:
-        """Parses only a file whose text suggests it."""
+    def imports_torch(self, path: Path, libraries: Libraries) -> bool:
+        """Or a library that gives tensors. Parses only a file whose text suggests it."""
         names = "|".join(map(re.escape, sorted(self.rules.top_names)))
         try:
             code = self.code(path)
-            if not re.search(rf"(?:import|from|,)[\s\\]*(?:{names})\b", code):
+            imported = (name for line in _IMPORT_LINE.findall(code) for name in re.findall(r"(?<![\w.])\w[\w.]*", line))
+            if not re.search(rf"(?:import|from|,)[\s\\]*(?:{names})\b", code) and not any(
+                map(libraries.gives_tensors, imported)
+            ):
                 return False
             imports = summarise(code, parse_module(code)).imports
         except Exception:
             return False  # it gives no names either; `result` reports it
-        return any(not item.level and self.rules.covers(f"{item.module}.{item.name}") for item in imports)
+        outside = [f"{item.module}.{item.name}" for item in imports if not item.level]
+        return any(self.rules.covers(name) or libraries.gives_tensors(name) for name in outside)
 
     def code(self, path: Path) -> str:
         """The Python of a module or a notebook. Raises OSError and SourceError."""

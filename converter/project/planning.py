@@ -9,12 +9,14 @@ from functools import partial, reduce
 from operator import or_
 from pathlib import Path
 
+from ..analysis.libraries import Library
 from ..analysis.modules import Modules
 from ..errors import SourceError
 from ..report.codes import Code
 from ..report.results import Diagnostic, FileResult, ProjectResult
 from . import files, workers
 from .documents import Documents, Form, failure, form_of, module_path
+from .libraries import ProjectLibraries
 from .packages import Amendment
 from .placement import Placement
 from .python import parse_module
@@ -32,6 +34,7 @@ class Plan:
     shim_folders: list[Path] = field(default_factory=list)
     shim_files: dict[Path, bytes] = field(default_factory=dict)  # within each of those folders
     helpers: dict[Path, bytes] = field(default_factory=dict)  # the small modules that lead to them
+    libraries: tuple[Library, ...] = ()  # those to install
 
     def fail(self, path: Path, code: Code, message: str) -> None:
         self.results[path] = failure(self.tree, path, code, message)
@@ -43,7 +46,8 @@ class Plan:
         self.results[path] = replace(result, diagnostics=tuple(sorted([*result.diagnostics, diagnostic])))
 
     def outcome(self, output: Path, added: Iterable[Path] = ()) -> ProjectResult:
-        return ProjectResult(output, tuple(self.results[path] for path in sorted(self.results)), tuple(added))
+        results = tuple(self.results[path] for path in sorted(self.results))
+        return ProjectResult(output, results, tuple(added), self.libraries)
 
 
 class Planner:
@@ -57,6 +61,8 @@ class Planner:
         self.documents = Documents(tree, forms, settings.load_rules(), settings.paddle_requirement)
         self.plan = Plan(tree)
         self._left_alone = {path for path in forms if settings.excludes(tree.root, path)}
+        listing = [path for path in forms if path not in self._left_alone]
+        self._libraries = ProjectLibraries(self.documents.rules, tree, listing, settings.exclude_packages)
 
     def run(self, jobs: int = 1, progress: Progress | None = None) -> Plan:
         documents, progress = self.documents, progress or (lambda done, total: None)
@@ -73,6 +79,7 @@ class Planner:
             progress(done, len(paths))
             if result:
                 self.plan.results[result.path] = result
+        self.plan.libraries = self._libraries.needed(modules.libraries_for(list(map(module_path, paths))))
         self._report_unreached()
         self._place_shims(modules)
         return self.plan
@@ -84,7 +91,7 @@ class Planner:
         texts = (path for path, form in self.documents.forms.items() if form == "text" and self._is_selected(path))
         # Placing the shims, which the advice for a configuration file can need, takes the whole project.
         needs_shims = any(result and result._needs for result in map(self.documents.result, texts))
-        return not needs_shims and not any(map(self.documents.imports_torch, sources))
+        return not needs_shims and not any(self.documents.imports_torch(path, self._libraries) for path in sources)
 
     def _size(self, path: Path) -> int:
         with contextlib.suppress(OSError):
@@ -99,7 +106,7 @@ class Planner:
                 summaries[module_path(path)], is_skipped = outcome
                 if is_skipped:
                     self._left_alone.add(path)
-        return Modules(summaries, self.documents.rules, self.tree.root.name)
+        return Modules(summaries, self.documents.rules, self.tree.root.name, self._libraries)
 
     def _is_selected(self, path: Path) -> bool:
         return Path() in self.selection or path in self.selection or not self.selection.isdisjoint(path.parents)

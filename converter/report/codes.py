@@ -21,7 +21,7 @@ class Code(Enum):
     T101 = "This API has no conversion. It raises when reached."
     T102 = "An argument of this call has no conversion. The call raises when that argument is used."
     T103 = "The arguments fit no signature that the converter knows for this API."
-    T104 = "This library is built on torch. Its import stays as written."
+    T104 = "This library is built on torch and cannot be converted. Its import stays as written."
     T105 = "torch is imported by a name in a string, which the converter leaves as written."
     T106 = "An attribute of torch is replaced, and converted code does not read the replacement."
     T107 = "An earlier release marked this write through a view. The shims now follow it."

@@ -33,6 +33,7 @@ def json_report(result: ProjectResult) -> str:
             "apis": [*map(_api_entry, api_rows(result))],
             "diagnostics": [_place_entry(file, found) for file in result.files for found in file.diagnostics],
             "notes": [_place_entry(file, note) for file in result.files for note in file.notes],
+            "libraries": result.libraries,
         }
     )
 

@@ -11,6 +11,7 @@ from ..version import __version__
 from . import side_by_side
 from .results import FATES, Diagnostic, FileResult, ProjectResult
 from .tables import Task, api_rows, file_counts, tasks
+from .terminal import install_lines
 
 STYLE = Path(__file__).with_name("page.css")
 _PLACES_SHOWN = 4
@@ -34,6 +35,7 @@ def html_report(result: ProjectResult) -> str:
             f"<title>torch2paddle report</title>\n<style>\n{STYLE.read_text(encoding='utf-8')}</style>\n<main>",
             *_totals(result),
             *_tasks(result, anchors),
+            *_libraries(result),
             *_notes(result),
             *_changes(changed, diffs),
             *_apis(result),
@@ -72,6 +74,14 @@ def _tasks(result: ProjectResult, anchors: dict[Diagnostic, str]) -> Iterator[st
         yield f"<td><b>{escape(task.subject)}</b><br>{_prose(advice)}</td>"
         yield f'<td class="places">{_places(task, names, anchors)}</td></tr>'
     yield "</table>"
+
+
+def _libraries(result: ProjectResult) -> Iterator[str]:
+    if result.libraries:
+        *sentences, command = install_lines(result)
+        yield "<h2>Libraries</h2>"
+        yield from (f"<p>{escape(sentence)}</p>" for sentence in sentences)
+        yield f"<p><code>{escape(command)}</code></p>"
 
 
 def _notes(result: ProjectResult) -> Iterator[str]:

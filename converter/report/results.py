@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..analysis.libraries import Library
+
 Fate = Literal["native", "shim", "marked"]
 FATES: tuple[Fate, ...] = ("native", "shim", "marked")
 
@@ -91,6 +93,12 @@ class ProjectResult:
     output: Path
     files: tuple[FileResult, ...]
     _added: tuple[Path, ...] = field(default=(), repr=False)  # in place: the shims and helpers that are new
+    _libraries: tuple[Library, ...] = field(default=(), repr=False)
+
+    @property
+    def libraries(self) -> list[str]:
+        """The requirements for `torch2paddle install`: the libraries built on torch that the project uses."""
+        return sorted(library.requirement for library in self._libraries if library.requirement)
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -24,6 +25,23 @@ def summary_lines(result: ProjectResult, is_written: bool) -> Iterator[str]:
     converted = "converted" if is_written else "to convert"
     yield f"Files: {files['converted']} {converted}, {files['unchanged']} unchanged, {files['failed']} failed"
     yield "Uses of torch: " + ", ".join(f"{count} {fate}" for fate, count in result.counts.items())
+
+
+def install_lines(result: ProjectResult) -> Iterator[str]:
+    """The last one is the command."""
+    if not result.libraries:
+        return
+    yield f"Libraries that use torch: {', '.join(sorted({library.module for library in result._libraries}))}"
+    if guesses := [library.requirement or "" for library in result._libraries if library.is_guess]:
+        yield f"Named after an import alone, so check that they are the ones you use: {', '.join(sorted(guesses))}"
+    yield "To install them for Paddle, in an environment without torch or with --python ENVIRONMENT:"
+    yield " ".join(["torch2paddle install", *map(_quoted, result.libraries)])
+
+
+def _quoted(requirement: str) -> str:
+    """Double quotes suit every shell, but do not keep all text from a POSIX one."""
+    quoted = shlex.quote(requirement)
+    return quoted if quoted == requirement or re.search(r"""[$`"\\!]""", requirement) else f'"{requirement}"'
 
 
 def api_lines(result: ProjectResult, only_marked: bool) -> Iterator[str]:

@@ -30,6 +30,7 @@ class ImportRewriter:
         self.imports_shims = False
 
     def run(self) -> None:
+        is_changed = self.context.text.splicer.has_edits
         self._mark_libraries()
         bindings = {statement: self._bindings(statement) for statement in self.statements}
         for statement in self.statements:
@@ -44,6 +45,10 @@ class ImportRewriter:
         for statement in self.statements:
             self.provides[self._leader(statement)].add("patches")
         self.imports_shims = bool(self.statements) or "shims" in self.naming.demands
+        names = self.context.names
+        if is_changed and not self.provides and names.modules.gets_library_tensors(names.file):
+            self.provides[self._first_after_preamble(self.scopes.tree, skip_imports=True)].add("patches")
+            self.imports_shims = True
         emptied = set()
         for statement in self.statements:
             lines = _shims_first(self._root_lines(statement, bindings[statement]) + bindings[statement])
@@ -80,14 +85,12 @@ class ImportRewriter:
         seen = set()
         for statement in self.scopes.imports:
             for alias in statement.names:
-                rule = (
-                    None
-                    if alias in self.naming.aliases
-                    else self.context.rules.library(self.context.names.imported[alias])
-                )
+                path = self.context.names.imported[alias]
+                loaded = alias.name if isinstance(statement, ast.Import) and alias.name.startswith(path) else path
+                rule = None if alias in self.naming.aliases else self.context.rules.library(loaded)
                 if rule and rule.unsupported and rule.name not in seen:
                     seen.add(rule.name)
-                    message = f"{rule.name} is built on torch and is not converted. {rule.unsupported}"
+                    message = f"{rule.name} is built on torch and cannot be converted. {rule.unsupported}"
                     self.context.ledger.mark(Code.T104, rule.name, statement, message)
 
     def _leader(self, statement: Import) -> Import:

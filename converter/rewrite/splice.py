@@ -14,6 +14,10 @@ class Splicer:
         self._edits: list[tuple[int, str]] = []  # end, replacement
         self._insertions: list[tuple[int, int, str]] = []  # offset, rank, text
 
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._edits)
+
     def read(self, start: int, end: int) -> str:
         """The text of a span with the edits so far."""
         parts = []

@@ -55,6 +55,7 @@ class Rule:
     forward: str | None = None
     limits: str | None = None
     gpu: bool = False
+    optional: bool = False
 
     @classmethod
     def from_json(cls, name: str, entry: Mapping[str, Any]) -> Rule:
