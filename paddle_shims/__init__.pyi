@@ -582,10 +582,13 @@ _foreach_tanh_: _Any
 _foreach_trunc: _Any
 _foreach_trunc_: _Any
 _foreach_zero_: _Any
+_functorch: _Any
 _inductor: _Any
 _jit_internal: _Any
+_logging: _Any
 _sample_dirichlet: _Any
 _shape_as_tensor: _Any
+_six: _Any
 _utils: _Any
 abs_: _Any
 absolute: _Any
@@ -740,6 +743,7 @@ group_norm: _Any
 gt_: _Any
 half: _Any
 hardshrink: _Any
+has_cuda: _Any
 heaviside_: _Any
 hypot_: _Any
 i0_: _Any
@@ -846,6 +850,7 @@ select_copy: _Any
 selu: _Any
 selu_: _Any
 set_default_device: _Any
+set_deterministic: _Any
 sgn_: _Any
 short: _Any
 sigmoid_: _Any

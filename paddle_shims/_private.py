@@ -58,9 +58,13 @@ def kernel_types(kernel: str) -> set[tuple[bool, str]]:
     return {(backend == "CPU", dtype) for backend, layout, dtype in keys if layout not in ("ONEDNN", "STRIDED")}
 
 
+def has_kernel(kernel: str) -> bool:
+    return kernel in _kernel_table()
+
+
 @functools.cache
 def has_half_kernel_on_cards(kernel: str) -> bool:
-    return kernel in _kernel_table() and (False, "float16") in kernel_types(kernel)
+    return has_kernel(kernel) and (False, "float16") in kernel_types(kernel)
 
 
 # Tensors: a Python object points to a body (memory, layout, version) and to a history.

@@ -9,6 +9,7 @@ from paddle.nn import Layer
 
 from . import _private as private
 from ._core.lazy import lazy_namespace
+from ._core.settings import Changed, IdleSettings
 from .nn import Module
 
 
@@ -48,7 +49,7 @@ def compile(model: Any = None, *, disable: bool = False, **options: Any) -> Any:
     return OptimizedModule(model) if isinstance(model, Layer) and not disable else model
 
 
-def disable(fn: Callable[..., Any] | None = None, recursive: bool = True, *, reason: str | None = None) -> Any:
+def disable(fn: Callable[..., Any] | None = None, recursive: bool = True, **options: Any) -> Any:
     return disable if fn is None else fn
 
 
@@ -56,23 +57,32 @@ def reset() -> None:
     """Nothing is compiled, so there is no cache to clear."""
 
 
+def is_off() -> bool:
+    """For the questions whether a part of torch's compilers is switched on."""
+    return False
+
+
 def no_effect(*args: Any, **kwargs: Any) -> None:
     """For the hints and switches that only steer torch's compilers."""
 
 
-class _Settings:
-    """Takes any assignment, at any depth, and only remembers it."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return vars(self).setdefault(name, _Settings())
-
-    def __bool__(self) -> bool:
-        return False
+def mark_static(t: Any, index: Any = None) -> Any:
+    """It can decorate a class."""
+    return t if isinstance(t, type) else None
 
 
-dynamo_config, inductor_config = _Settings(), _Settings()
+def set_stance(stance: str = "default", **options: Any) -> Changed:
+    """Serves as a statement, a context and a decorator."""
+    return Changed(None, {})
 
+
+def optimize(*args: Any, disable: bool = False, **options: Any) -> Any:
+    return compile(disable=disable)
+
+
+dynamo_config, inductor_config, functorch_config, experimental_config, config = (IdleSettings() for _ in range(5))
+vars(dynamo_config).update(
+    cache_size_limit=8, recompile_limit=8, accumulated_cache_size_limit=256, accumulated_recompile_limit=256
+)
 
 __getattr__ = lazy_namespace(__name__)

@@ -34,7 +34,17 @@ def _sprinkled(call: Call, values: list[float], *, keeps_gradients: bool) -> Ite
         yield replace(call, inputs=inputs)
 
 
+def _autocast(call: Call) -> Iterator[Call]:
+    """Under the CPU's autocast, as it is and with a first input that a product has made."""
+    if call.inputs and call.inputs[0][1] == "float32":
+        call = replace(call, expression=f"torch.autocast('cpu')(lambda: {call.expression})()")
+        array, _, is_tracked = call.inputs[0]
+        yield call
+        yield replace(call, inputs=[(array, "bfloat16", is_tracked), *call.inputs[1:]])
+
+
 VARIATIONS = {
+    "autocast": _autocast,
     "strided": _strided,
     "frozen": _frozen,
     "ties": lambda call: _sprinkled(call, [0.0, 0.0, 1.0, -1.0], keeps_gradients=True),

@@ -51,6 +51,7 @@ class Rule:
     inherits: str | None = None
     probe: str | None = None
     distribution: str | None = None
+    settings: bool = False
     returns: str | None = None
     forward: str | None = None
     limits: str | None = None

@@ -6,6 +6,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -77,6 +78,10 @@ class RuleSet:
         """The shim that stands for an optional import of a package: it raises `ImportError` where that would fail."""
         return self._declared.get(module.partition(".")[0], {}).get("probe")
 
+    def settings_holder(self, path: str) -> str | None:
+        """The constant or namespace above a name that takes settings of any name."""
+        return next((prefix for prefix in _prefixes(path) if self.entries.get(prefix, {}).get("settings")), None)
+
     def mirror(self, path: str) -> str:
         """The place in the shims that stands for a torch name."""
         if path == TENSOR:
@@ -123,6 +128,9 @@ class RuleSet:
         if name is not None:
             rule = self._built(name)
             return None if rule.kind in ("namespace", "library") else rule
+        if (holder := self.settings_holder(path)) and holder not in self._declared:
+            rule = self._built(holder)
+            return replace(rule, shim=f"{rule.shim}{path[len(holder) :]}")
         respelled = self._respelled(path)
         return self.get(respelled) if respelled else None
 

@@ -7,6 +7,7 @@ import importlib.util
 import pkgutil
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,26 @@ from .former_paths import is_retired
 ROOT = __name__.rpartition("._core")[0]
 
 
+_OWN_NAMES = vars(ModuleType)["__dict__"].__get__  # of a module, as far as they are loaded
+
+
+class _Namespace(ModuleType):
+    """A module that loads all its names when they are listed, by `dir`, `vars` or `__dict__`."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        names: dict[str, Any] = _OWN_NAMES(self)
+        if lazy_names := _unlisted.get(self.__name__):
+            for name in lazy_names():
+                with suppress(ImportError):  # of a part of the shims that was left out, or of Pillow
+                    getattr(self, name, None)
+            _unlisted.pop(self.__name__, None)
+        return names
+
+
+_unlisted: dict[str, Callable[[], list[str]]] = {}
+
+
 def gather(package_name: str, leave: Collection[str] = ()) -> list[str]:
     """Import the modules of a package but for its sub-packages, and give it their `__all__`. Returns those names."""
     package = sys.modules[package_name]
@@ -23,7 +44,7 @@ def gather(package_name: str, leave: Collection[str] = ()) -> list[str]:
     paths = (f"{package_name}.{name}" for name in found)
     modules = [importlib.import_module(path) for path in paths if not is_retired(path)]
     exports = {name: getattr(module, name) for module in modules for name in getattr(module, "__all__", ())}
-    vars(package).update(exports)
+    _OWN_NAMES(package).update(exports)
     return list(exports)
 
 
@@ -41,7 +62,7 @@ def lazy_namespace(
     def gathered(topic: str) -> dict[str, Any]:
         package = importlib.import_module(f"{module_name}.{topic}")
         exports = {name: getattr(package, name) for name in gather(package.__name__)}
-        vars(sys.modules[module_name]).update(exports)
+        _OWN_NAMES(sys.modules[module_name]).update(exports)
         return exports
 
     def find(name: str) -> Any:
@@ -70,6 +91,14 @@ def lazy_namespace(
         setattr(sys.modules[module_name], name, value)
         return value
 
+    def lazy_names() -> list[str]:
+        names = [*(later or ()), *(name for topic in topics for name in gathered(topic))]
+        if mirror is None and (own := _signatures(place)):
+            names += [name for name, value in vars(own).items() if not isinstance(value, ModuleType)]
+        return names
+
+    if type(module := sys.modules[module_name]) is ModuleType:
+        module.__class__, _unlisted[module_name] = _Namespace, lazy_names
     return __getattr__
 
 

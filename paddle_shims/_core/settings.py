@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ContextDecorator
+from functools import reduce
 from typing import Any
 
 import paddle
 
 from .. import _private as private
+from .threads import Stack
 
 
 def set_flags(**values: Any) -> None:
@@ -28,6 +31,61 @@ class Setting:
         self.value = value
         if self.apply:
             self.apply(value)
+
+
+class IdleSettings(int):
+    """Takes any setting, at any depth, and only remembers it.
+
+    One that was never assigned serves as false, as zero, and as an empty collection that stays empty.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return vars(self).setdefault(name, IdleSettings())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> IdleSettings:
+        return IdleSettings()
+
+    __getitem__ = __setitem__ = __call__
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(())
+
+    def __len__(self) -> int:
+        return 0
+
+    def __add__(self, other: Any) -> Any:
+        return other
+
+    __or__ = __add__
+
+    def patch(self, changes: Any = None, value: Any = None, /, **more: Any) -> Changed:
+        return Changed(self, {changes: value} if isinstance(changes, str) else {**(changes or {}), **more})
+
+
+class Changed(ContextDecorator):
+    """Gives settings, named by dotted paths from an owner, other values for a while."""
+
+    def __init__(self, owner: object, values: Mapping[str, Any]) -> None:
+        self._owner, self._values, self._earlier = owner, values, Stack()
+
+    def __enter__(self) -> None:
+        self._earlier.items.append(exchange(self._owner, self._values))
+
+    def __exit__(self, *exception: object) -> None:
+        exchange(self._owner, self._earlier.items.pop())
+
+
+def exchange(owner: object, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Assign settings, and return the values that they had."""
+    earlier = {}
+    for path, value in values.items():
+        *outer, name = path.split(".")
+        holder = reduce(getattr, outer, owner)
+        earlier[path] = getattr(holder, name)
+        setattr(holder, name, value)
+    return earlier
 
 
 def allow_tf32_in_matmul(allowed: bool) -> None:

@@ -262,7 +262,7 @@ def as_strided(input: Tensor, size: Any, stride: Any, storage_offset: int | None
         own = strided_positions(input.shape, input.strides, own_offset).flatten()
         memory = paddle.index_put(whole, (own,), memory)
     positions = strided_positions(size, stride, offset)
-    return paddle.index_select(memory, positions.flatten()).reshape(size)
+    return moving(paddle.index_select, memory, positions.flatten()).reshape(size)
 
 
 @or_own_method

@@ -21,7 +21,7 @@ from .._core.computing import is_number
 from .._core.devices import has_host_kernels
 from .._core.dtypes import DType, category
 from .._core.patching import Function
-from .._core.tensors import TENSOR_TYPES
+from .._core.tensors import TENSOR_TYPES, is_tracked
 
 Arguments = tuple[Any, ...]
 Keywords = dict[str, Any]
@@ -56,7 +56,7 @@ _UNLISTED_KEYWORDS = {"out", "layout", "device", "requires_grad", "pin_memory", 
 _IDLE_AS_NONE = ("name", "out")
 _SIMPLE = frozenset((int, float, bool, str, type(None), paddle.dtype))
 _SEQUENCES = (list, tuple, paddle.Size)
-_FLOAT32 = paddle.float32
+_FLOAT32, _FLOAT16, _BFLOAT16 = paddle.float32, paddle.float16, paddle.bfloat16
 
 
 def deciding(
@@ -143,13 +143,14 @@ def is_on_cpu(tensor: Tensor) -> bool:
     return has_host_kernels(tensor) if isinstance(tensor, Tensor) else paddle.get_device() == "cpu"
 
 
-def dtypes_without(kernels: str) -> Callable[[DType, Callable[[], bool]], bool]:
+def dtypes_without(kernels: str, suffix: str = "") -> Callable[[DType, Callable[[], bool]], bool]:
     """Tells whether one of these kernels is missing for a dtype. Its second argument is asked whether on a CPU."""
     answers: dict[int, tuple[bool, bool]] = {}  # by identity: hashing a dtype is slow
 
     def lacks(dtype: DType, is_on_cpu: Callable[[], bool]) -> bool:
         if (answer := answers.get(id(dtype))) is None:
-            name, variants = str(dtype).rpartition(".")[2], list(map(private.kernel_types, kernels.split()))
+            names = [kernel + suffix for kernel in kernels.split() if not suffix or private.has_kernel(kernel + suffix)]
+            name, variants = str(dtype).rpartition(".")[2], list(map(private.kernel_types, names))
             on_cpu = not all((True, name) in found for found in variants)
             # An accelerator falls back on the CPU's kernel.
             anywhere = not all({(True, name), (False, name)} & found for found in variants)
@@ -160,14 +161,21 @@ def dtypes_without(kernels: str) -> Callable[[DType, Callable[[], bool]], bool]:
 
 
 def lacks_kernel(kernels: str) -> Test:
-    """An operand has a dtype for which Paddle lacks one of these kernels, where the operand lies."""
-    lacks = dtypes_without(kernels)
+    """An operand has a dtype for which Paddle lacks one of these kernels, where the operand lies.
+
+    For a 16-bit operand that needs a gradient, the kernels of the backward pass count too.
+    """
+    lacks, lacks_backward = dtypes_without(kernels), dtypes_without(kernels, "_grad")
 
     def test(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
         for value in data:
             dtype = value.dtype if isinstance(value, TENSOR_TYPES) else _FLOAT32
-            if dtype is not _FLOAT32 and lacks(dtype, functools.partial(is_on_cpu, value)):
-                return True
+            if dtype is not _FLOAT32:
+                where = functools.partial(is_on_cpu, value)
+                if lacks(dtype, where) or (
+                    (dtype is _BFLOAT16 or dtype is _FLOAT16) and is_tracked(value) and lacks_backward(dtype, where)
+                ):
+                    return True
         return False
 
     return test

@@ -172,6 +172,7 @@ for _name, _rank in (("addmm", 2), ("baddbmm", 3)):
 divert("einsum", contraction.einsum, _is_refused_equation, owners=[paddle], data=None)
 divert("tensordot", _tensordot, lacks_kernel("matmul"), owners=[paddle], data=2)
 divert("__matmul__", _matmul_operator, _is_refused("matmul"), data=2, why=_WHY)
+divert("__rmatmul__", lambda self, other: _matmul(other, self), _is_refused("matmul"), data=2, why=_WHY)
 divert("matmul", _matmul_with_backward, _fails_in_backward, owners=_OWNERS, data=2, keywords=_OPERAND_NAMES)
 divert("__matmul__", _matmul_with_backward, _fails_in_backward, data=2, why=_WHY)
 add("ger", _ger)

@@ -59,7 +59,7 @@ def _is_refused_list(kernel: str) -> Test:
         parts = argument(args, kwargs, 0, "x", "tensors")
         if not isinstance(parts, list | tuple):
             return False
-        if mixes_dtypes(tuple(parts), args, kwargs) or lacks(tuple(parts[:1]), args, kwargs):
+        if mixes_dtypes(tuple(parts), args, kwargs) or lacks(tuple(parts), args, kwargs):
             return True
         return kernel == "concat" and any(is_tensor(part) and part.shape == [0] for part in parts)
 

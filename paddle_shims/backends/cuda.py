@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._core.lazy import lazy_namespace
-from .._core.settings import Setting, allow_tf32_in_matmul, matmul_precision, set_flags
+from .._core.settings import IdleSettings, Setting, allow_tf32_in_matmul, matmul_precision, set_flags
 
 
 def _set_precision(precision: str) -> None:
@@ -30,6 +30,8 @@ class _Matmul:
 
 
 matmul = _Matmul()
+cufft_plan_cache = IdleSettings()
+_choices: dict[str, object] = {}
 _attention_kernels = dict.fromkeys(("flash", "math", "mem_efficient", "cudnn"), True)
 
 
@@ -63,6 +65,28 @@ def mem_efficient_sdp_enabled() -> bool:
 
 def cudnn_sdp_enabled() -> bool:
     return _attention_kernels["cudnn"]
+
+
+def allow_fp16_bf16_reduction_math_sdp(enabled: bool) -> None:
+    _choices["reduction"] = enabled
+
+
+def fp16_bf16_reduction_math_sdp_allowed() -> bool:
+    return bool(_choices.get("reduction"))
+
+
+def preferred_linalg_library(backend: object = None) -> object:
+    return _preferred("linalg", backend)
+
+
+def preferred_blas_library(backend: object = None) -> object:
+    return _preferred("blas", backend)
+
+
+def _preferred(library: str, backend: object) -> object:
+    if backend is not None:
+        _choices[library] = backend
+    return _choices.get(library, "default")
 
 
 @contextmanager

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import paddle
 
 from .._core.lazy import lazy_namespace
-from .._core.settings import Setting, allow_tf32_in_convolution, set_flags
+from .._core.settings import Changed, Setting, allow_tf32_in_convolution, set_flags
 
 
 def _set_precision(precision: str) -> None:
@@ -32,14 +30,18 @@ class _Operation(SimpleNamespace):
     fp32_precision = Setting("tf32", _set_precision)
 
 
-conv = _Operation()
+conv, rnn = _Operation(), SimpleNamespace(fp32_precision="tf32")
 
 
 def is_available() -> bool:
     return paddle.get_cudnn_version() is not None
 
 
-@contextmanager
+def is_acceptable(tensor: paddle.Tensor) -> bool:
+    is_float = tensor.dtype in (paddle.float16, paddle.float32, paddle.float64)
+    return bool(sys.modules[__name__].enabled and tensor.place.is_gpu_place() and is_float and is_available())
+
+
 def flags(
     enabled: bool = False,
     benchmark: bool = False,
@@ -47,7 +49,7 @@ def flags(
     deterministic: bool = False,
     allow_tf32: bool = True,
     fp32_precision: str = "none",
-) -> Iterator[None]:
+) -> Changed:
     wanted: dict[str, Any] = {
         "enabled": enabled,
         "benchmark": benchmark,
@@ -56,15 +58,7 @@ def flags(
         "allow_tf32": allow_tf32,
         "fp32_precision": fp32_precision,
     }
-    module = sys.modules[__name__]
-    before = {name: getattr(module, name) for name in wanted}
-    try:
-        for name, value in wanted.items():
-            setattr(module, name, value)
-        yield
-    finally:
-        for name, value in before.items():
-            setattr(module, name, value)
+    return Changed(sys.modules[__name__], wanted)
 
 
 sys.modules[__name__].__class__ = _Settings

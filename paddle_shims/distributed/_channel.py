@@ -36,6 +36,9 @@ class ReduceOp(enum.Enum):
     BXOR = 7
 
 
+# In torch the members belong to this inner class, and count as instances of the outer one too.
+ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]
+
 _BITWISE = {ReduceOp.BAND: paddle.bitwise_and, ReduceOp.BOR: paddle.bitwise_or, ReduceOp.BXOR: paddle.bitwise_xor}
 _PADDLE_NAMES = {ReduceOp.AVG: "SUM", ReduceOp.PRODUCT: "PROD"}
 

@@ -12,6 +12,7 @@ from .._core.devices import is_on_card
 from .._core.dtypes import DType, cast, default_dtype
 from .._core.layers import compilable
 from .._core.tensors import is_eager, is_tracked
+from ..backends.mha import get_fastpath_enabled
 from . import init
 from ._containers import ModuleList
 from ._module import Module
@@ -89,7 +90,8 @@ class TransformerEncoder(Module):
         first = self.layers[0]
         if padding is None or mask is not None or src.ndim != 3 or first.training:
             return None
-        if not getattr(self, "use_nested_tensor", False) or is_tracked(src, *first.parameters()):
+        is_fast = getattr(self, "use_nested_tensor", False) and get_fastpath_enabled()
+        if not is_fast or is_tracked(src, *first.parameters()):
             return None
         is_padding = padding != 0
         is_trailing = paddle.cumsum(is_padding.astype(paddle.int32), 1) > 0

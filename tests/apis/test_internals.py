@@ -29,7 +29,17 @@ DTYPES = (
     "bool uint8 int8 int16 int32 int64 long float16 bfloat16 float32 float64 double cfloat complex128 float8_e4m3fn"
 )
 
+LISTED = """
+from torch import optim
+norms = {name for name, value in nn.__dict__.items() if "Norm" in name and name[0] != "_"}
+optimizers = [name for name, value in vars(optim).items() if isinstance(value, type) and name[0] != "_"]
+layer = nn.__dict__["GELU"](), vars(F)["relu"], torch.__dict__["cat"]
+sorted(norms), sorted(optimizers), {"ReLU", "Linear"} <= set(dir(nn)), layer[0](layer[1](layer[2]([floats(2)])))
+"""
+
 test_api = table(
+    case("torch.nn.GELU", LISTED, forms=False),
+    case("torch.nn.GELU", "nn.__dict__['Lineal']", expect_mark="T101"),
     case("torch._utils._flatten_dense_tensors", f"{PARTS}torch._utils._flatten_dense_tensors(parts)"),
     case(
         "torch._utils._unflatten_dense_tensors",

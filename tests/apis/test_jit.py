@@ -24,8 +24,16 @@ FALSE_WHEN_EAGER = (
     "compiler.is_exporting _C._is_tracing"
 )
 
-SWITCHES = """
-    set_profiling_mode set_profiling_executor override_can_fuse_on_cpu override_can_fuse_on_gpu set_texpr_fuser_enabled
+TRACED = """
+torch.manual_seed(0)
+models = nn.BatchNorm1d(2), nn.Sequential(nn.BatchNorm1d(2), nn.Dropout())
+x = floats(8, 2, grad=False)
+for model in models:
+    torch.jit.trace(model, x)
+    torch.jit.trace(model, (x,), check_trace=False)
+    torch.jit.trace(model, example_kwarg_inputs={"input": x}, check_trace=False)
+    torch.jit.trace_module(model, {"forward": x}, check_inputs=[{"forward": x + 1}, {"forward": x + 2}])
+[model.state_dict() for model in models], torch.rand(1)
 """
 
 test_api = table(
@@ -89,10 +97,7 @@ test_api = table(
     case("torch._dynamo.graph_break", "torch._dynamo.graph_break()"),
     case("torch._dynamo.mark_dynamic", "x = floats(2)\ntorch._dynamo.mark_dynamic(x, 0)\nx"),
     case("torch.compiler.cudagraph_mark_step_begin", "torch.compiler.cudagraph_mark_step_begin()"),
-    *(
-        case(f"torch._C._jit_{name}", f"torch._C._jit_{name}(True)\n{MODEL}torch.jit.script(model)(floats(2))")
-        for name in SWITCHES.split()
-    ),
+    case("torch.jit.trace", TRACED, forms=False),
     case("torch._dynamo.config", "torch._dynamo.config.verbose = True\ntorch._dynamo.config.verbose"),
     case(
         "torch._inductor.config",

@@ -34,6 +34,7 @@ LAYERS = [
     "testing",
     "profiler",
     "_utils",
+    "_six",
     "cpu",
     "cuda",
     "accelerator",
@@ -107,7 +108,7 @@ def test_nothing_is_imported_by_a_string_from_above():
 
 def test_only_paddle_numpy_and_pillow_are_needed():
     names = {name.partition(".")[0] for path in TREES for level, name in imports_of(path) if not level}
-    assert names - ALLOWED == {"einops", "matplotlib"}  # each only for a program that uses it itself
+    assert names - ALLOWED == {"einops", "matplotlib", "pycocotools"}  # each only for a program that uses it itself
 
 
 def test_private_parts_of_paddle_stand_in_one_module():

@@ -13,7 +13,7 @@ import numpy as np
 
 framework: Any = sys.modules.get("torch") or sys.modules["paddle"]
 _HAS_CARDS = framework.__name__ == "paddle" and framework.cuda.device_count() > 1
-_DIFFERENTIATED = ("float32", "float64", "complex64", "complex128")
+_DIFFERENTIATED = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 
 
 def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, Any]]:

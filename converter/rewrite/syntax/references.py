@@ -60,7 +60,8 @@ def _check_ambiguous(context: Context, name: ast.Name) -> None:
 def _write_placeholder(context: Context, reference: Reference) -> None:
     node = reference.node
     if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-        _write_replacement(context, reference, node)
+        is_setting = reference.rule is None and context.rules.settings_holder(reference.path)
+        (_write_idle_setting if is_setting else _write_replacement)(context, reference, node)
         return
     context.mark_unsupported(reference.path, reference.rule, node)
     if context.scopes.is_in_pattern(node):
@@ -73,6 +74,11 @@ def _write_placeholder(context: Context, reference: Reference) -> None:
     elif node in getattr(context.scopes.parent[node], "bases", ()):
         placeholder += ".base"
     replace_name(context, node, placeholder)
+
+
+def _write_idle_setting(context: Context, reference: Reference, target: ast.Attribute) -> None:
+    """An assignment that nothing reads: a misspelt setting, or one of a vendor's back end."""
+    replace_name(context, target.value, context.naming.spell("shims.backends.unread", target, reference))
 
 
 def _write_replacement(context: Context, reference: Reference, target: ast.Attribute) -> None:
@@ -105,9 +111,8 @@ def _write_value(context: Context, reference: Reference) -> None:
 
 def _namespace_value(context: Context, reference: Reference) -> str:
     assert reference.namespace is not None
-    call = context.scopes.parent[reference.node]
-    if isinstance(call, ast.Call) and context.names.path(call.func) == "builtins.getattr" and len(call.args) == 2:
-        name = literal_value(call.args[1])
+    if lookup := _lookup_by_name(context, reference.node):
+        call, name = lookup[0], literal_value(lookup[1])
         if (
             isinstance(name, str)
             and name.isidentifier()
@@ -117,6 +122,19 @@ def _namespace_value(context: Context, reference: Reference) -> str:
             if rule is None or rule.unsupported:
                 context.mark_unsupported(path, rule, call)
     return context.naming.namespace_value(reference.namespace)
+
+
+def _lookup_by_name(context: Context, namespace: ast.expr) -> tuple[ast.expr, ast.expr] | None:
+    """`getattr(namespace, key)`, `namespace.__dict__[key]` or `vars(namespace)[key]`, with its key."""
+    parent = context.scopes.parent[namespace]
+    function = context.names.path(parent.func) if isinstance(parent, ast.Call) else None
+    if isinstance(parent, ast.Call) and function == "builtins.getattr" and len(parent.args) == 2:
+        return parent, parent.args[1]
+    if function == "builtins.vars" or getattr(parent, "attr", None) == "__dict__":
+        item = context.scopes.parent[parent]
+        if isinstance(item, ast.Subscript) and item.value is parent and isinstance(item.ctx, ast.Load):
+            return item, item.slice
+    return None
 
 
 def _is_used_as_type(context: Context, node: ast.AST) -> bool:

@@ -2,6 +2,7 @@
 from typing import Any as _Any
 
 from . import cifar as cifar
+from . import coco as coco
 from . import fakedata as fakedata
 from . import folder as folder
 from . import mnist as mnist
@@ -13,6 +14,8 @@ from ._small_images import STL10 as STL10
 from ._small_images import SVHN as SVHN
 from .cifar import CIFAR10 as CIFAR10
 from .cifar import CIFAR100 as CIFAR100
+from .coco import CocoCaptions as CocoCaptions
+from .coco import CocoDetection as CocoDetection
 from .fakedata import FakeData as FakeData
 from .folder import DatasetFolder as DatasetFolder
 from .folder import ImageFolder as ImageFolder

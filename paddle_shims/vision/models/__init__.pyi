@@ -100,3 +100,4 @@ from .vgg import vgg19_bn as vgg19_bn
 _api: _Any
 _utils: _Any
 mobilenet: _Any
+utils: _Any

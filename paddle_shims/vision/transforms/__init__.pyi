@@ -1,4 +1,5 @@
 # Written by tools/write_shim_stubs.py.
+from typing import Any as _Any
 
 from . import functional as functional
 from . import v2 as v2
@@ -43,3 +44,6 @@ from ._warping import RandomAffine as RandomAffine
 from ._warping import RandomPerspective as RandomPerspective
 from ._warping import RandomRotation as RandomRotation
 from .functional import InterpolationMode as InterpolationMode
+
+RandomSizedCrop: _Any
+Scale: _Any

@@ -40,6 +40,13 @@ test_api = table(
         dataset(name, f"root(), False, {STEPS}, False", "data targets classes class_to_idx train test_labels")
         for name in ("MNIST", "FashionMNIST", "KMNIST")
     ),
+    *(
+        using(
+            name,
+            f"from coco_files import annotations\ndata = datasets.{name}(root(), annotations(), T.PILToTensor())\nseen(list(data)), data.ids",
+        )
+        for name in ("CocoDetection", "CocoCaptions")
+    ),
     dataset("EMNIST", "root(), 'balanced', train=False", "data targets classes"),
     *(
         dataset(name, f"root(), False, {STEPS}, False", "data targets classes class_to_idx")
