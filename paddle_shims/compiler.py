@@ -84,5 +84,6 @@ dynamo_config, inductor_config, functorch_config, experimental_config, config = 
 vars(dynamo_config).update(
     cache_size_limit=8, recompile_limit=8, accumulated_cache_size_limit=256, accumulated_recompile_limit=256
 )
+_Settings = IdleSettings  # its name in pickles of an earlier release
 
 __getattr__ = lazy_namespace(__name__)

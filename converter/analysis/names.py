@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from bisect import bisect_left
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -100,10 +101,9 @@ class Names:
             rule = self.rules.get(path) if self.rules.covers(path) else None
             if rule and (not rule.is_member or self._is_unbound_method(rule, node)):
                 return Reference(node, path, rule, None, aliases)
-        node, path = chain[-1]
-        while len(chain) > 1 and path.rpartition(".")[2] in ("__dict__", "__name__"):
-            chain.pop()
-            node, path = chain[-1]
+        # What every module has is no part of the name, and nor is what follows it, as in `nn.__dict__.items`.
+        own = takewhile(lambda link: link[1].rpartition(".")[2] not in ("__dict__", "__name__"), chain[1:])
+        node, path = [chain[0], *own][-1]
         return Reference(node, path, None, self.rules.namespace(path), aliases) if self.rules.covers(path) else None
 
     def meaning(self, name: ast.Name) -> Meaning:

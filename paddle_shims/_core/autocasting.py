@@ -43,9 +43,13 @@ def lowered_to(dtype: DType | None, device_type: str | None = None) -> Iterator[
         state.lowered = earlier
 
 
+def _device_type(tensor: Tensor) -> str:
+    return "cuda" if is_on_card(tensor) else "cpu"
+
+
 def lowered_dtype(tensor: Tensor) -> DType | None:
     """In which products of this tensor run now. None outside autocast."""
-    return state.lowered.get("cuda" if is_on_card(tensor) else "cpu") if state.lowered else None
+    return state.lowered.get(_device_type(tensor)) if state.lowered else None
 
 
 def card_dtype(tensor: Tensor) -> DType | None:
@@ -90,13 +94,13 @@ def product(own: Function, only_on_cards: bool = False) -> Function:
     return call
 
 
-def wide(own: Function, only_on_cards: bool = False) -> Function:
+def wide(own: Function, only_on: str | None = None) -> Function:
     """An operator that autocast runs in float32."""
 
     @functools.wraps(own)
     def call(*args: Any, **kwargs: Any) -> Any:
         first = _first_tensor(args, kwargs) if state.lowered else None
-        if first is not None and lowered_dtype(first) is not None and (is_on_card(first) or not only_on_cards):
+        if first is not None and lowered_dtype(first) is not None and only_on in (None, _device_type(first)):
             args, kwargs = each_float(lambda tensor: cast(tensor, paddle.float32), (args, kwargs))
         return own(*args, **kwargs)
 
@@ -108,4 +112,8 @@ def lowered_on_cards(own: Function) -> Function:
 
 
 def wide_on_cards(own: Function) -> Function:
-    return wide(own, only_on_cards=True)
+    return wide(own, "cuda")
+
+
+def wide_on_host(own: Function) -> Function:
+    return wide(own, "cpu")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import importlib
 import importlib.util
 import pkgutil
@@ -26,15 +27,16 @@ class _Namespace(ModuleType):
     @property
     def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
         names: dict[str, Any] = _OWN_NAMES(self)
-        if lazy_names := _unlisted.get(self.__name__):
-            for name in lazy_names():
+        if self.__name__ not in _listed:
+            for name in _lazy_names[self.__name__]():
                 with suppress(ImportError):  # of a part of the shims that was left out, or of Pillow
                     getattr(self, name, None)
-            _unlisted.pop(self.__name__, None)
+            _listed.add(self.__name__)
         return names
 
 
-_unlisted: dict[str, Callable[[], list[str]]] = {}
+_lazy_names: dict[str, Callable[[], list[str]]] = {}
+_listed: set[str] = set()
 
 
 def gather(package_name: str, leave: Collection[str] = ()) -> list[str]:
@@ -88,17 +90,19 @@ def lazy_namespace(
         if not name.isidentifier() or (name.startswith("__") and name != "__version__"):
             raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
         value = find(name)
-        setattr(sys.modules[module_name], name, value)
+        if mirror is None or not hasattr(builtins, name):  # generated code calls `int` and `float`
+            setattr(sys.modules[module_name], name, value)
         return value
 
     def lazy_names() -> list[str]:
         names = [*(later or ()), *(name for topic in topics for name in gathered(topic))]
         if mirror is None and (own := _signatures(place)):
-            names += [name for name, value in vars(own).items() if not isinstance(value, ModuleType)]
+            names += [name for name, value in _OWN_NAMES(own).items() if not isinstance(value, ModuleType)]
+            names += _lazy_names[own.__name__]()
         return names
 
     if type(module := sys.modules[module_name]) is ModuleType:
-        module.__class__, _unlisted[module_name] = _Namespace, lazy_names
+        module.__class__, _lazy_names[module_name] = _Namespace, lazy_names
     return __getattr__
 
 

@@ -6,6 +6,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.adapting import or_own_method
+from .._core.autocasting import wide_on_host
 from .._core.computing import own, require_floats
 from .._core.dtypes import COMPLEX, DType, cast, promoted
 from .._core.factories import as_int, factory
@@ -74,6 +75,7 @@ def _padded(signal: Tensor, before: int, after: int, mode: str = "constant") -> 
 
 
 @or_own_method
+@wide_on_host
 def stft(
     input: Tensor,
     n_fft: int,

@@ -10,6 +10,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core import autocasting
 from .._core.adapting import or_own_method, with_numpy_names, with_out
 from .._core.autocasting import lowered_on_cards
 from .._core.dtypes import cast, promoted, widened
@@ -74,6 +75,7 @@ def _scaled_sum(input: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor
 @_with_factors_by_position
 @or_own_method
 @with_out
+@autocasting.product
 def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, paddle.mm(mat1, mat2), beta, alpha)
 
@@ -81,6 +83,7 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Any = 1, alpha: An
 @_with_factors_by_position
 @or_own_method
 @with_out
+@autocasting.product
 def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, paddle.bmm(batch1, batch2), beta, alpha)
 
@@ -88,7 +91,7 @@ def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alp
 @_with_factors_by_position
 @or_own_method
 @with_out
-@lowered_on_cards
+@autocasting.product
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     return _scaled_sum(input, cast(widened(paddle.bmm(batch1, batch2)).sum(0), batch1.dtype), beta, alpha)
 

@@ -10,7 +10,7 @@ import paddle
 from paddle import Tensor
 
 from .._core import second_order
-from .._core.autocasting import wide_on_cards
+from .._core.autocasting import wide, wide_on_cards
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
@@ -80,7 +80,7 @@ def _product(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
 
 
 @operator
-@wide_on_cards
+@wide
 def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
     dtype, x = accumulating(input, dtype)
     axes = reduced_axes(dim, x.ndim)

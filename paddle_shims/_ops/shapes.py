@@ -222,7 +222,8 @@ def sum_to_size(self: Tensor, *sizes: Any, size: Any = None) -> Tensor:
     if shape == list(self.shape) and self.ndim:
         return self
     axes = [axis for axis, length in enumerate(padded) if length == 1]
-    return reshape(paddle.sum(widened(self), axes, keepdim=True), shape)
+    total = paddle.sum(widened(self), axes, keepdim=True)
+    return reshape(cast(total, self.dtype) if self.is_floating_point() else total, shape)
 
 
 @or_own_method

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.autocasting import wide_on_host
 from .._core.computing import choose, gathered, operands, operator, own, require_elements, require_floats, same
 from .._core.dtypes import COMPLEX, cast, widened
 from .._core.tensors import axis_of, is_eager, is_tensor
@@ -110,6 +111,7 @@ def _quantile(input: Tensor, q: Any, dim: int | None, keepdim: bool, interpolati
 
 
 @operator
+@wide_on_host
 def quantile(
     input: Tensor, q: Any, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear"
 ) -> Tensor:
@@ -117,6 +119,7 @@ def quantile(
 
 
 @operator
+@wide_on_host
 def nanquantile(
     input: Tensor, q: Any, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear"
 ) -> Tensor:

@@ -12,7 +12,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from .._core.autocasting import each_float, lowered_on_cards, product, wide, wide_on_cards
+from .._core.autocasting import each_float, lowered_on_cards, product, wide, wide_on_cards, wide_on_host
 from .._core.devices import gpu_count
 from .._core.dtypes import DType, cast
 from .._core.patching import Function
@@ -27,9 +27,10 @@ from .deciding import (
 )
 from .registry import divert, wrap
 
-_PRODUCTS = "matmul __matmul__ mm bmm addmm baddbmm einsum"
+_PRODUCTS = "matmul __matmul__ __rmatmul__ mm bmm addmm baddbmm einsum prelu vecdot"
 _PRODUCTS += "".join(f" conv{rank}d conv{rank}d_transpose" for rank in (1, 2, 3))
-_PRODUCTS_ON_CARDS = "mv multi_dot prelu vecdot"
+_PRODUCTS_ON_CARDS = "mv multi_dot"
+_WIDE_ON_HOST = "adaptive_avg_pool3d adaptive_max_pool3d as_complex avg_pool3d cdist max_pool3d polar trace"
 _WIDE_ON_CARDS = """
     __pow__ __rpow__ __rtruediv__ acos asin cdist cosh cosine_similarity cumprod cumsum dist erfinv exp expm1 group_norm
     interpolate layer_norm log log10 log1p log2 log_softmax logsumexp norm normalize pdist pow prod reciprocal renorm
@@ -79,6 +80,8 @@ for _name in F.__all__:
         wrap(_name, wide, [F], _WHY)
 for _name in _PRODUCTS.split():
     wrap(_name, product, _owners(_name), _WHY)
+for _name in _WIDE_ON_HOST.split():
+    wrap(_name, wide_on_host, _owners(_name), _WHY)
 if gpu_count():
     wrap("dot", _promoting, _owners("dot"), _WHY)
     for _names, _wrapper in ((_PRODUCTS_ON_CARDS, lowered_on_cards), (_WIDE_ON_CARDS, wide_on_cards)):

@@ -21,6 +21,7 @@ from .._core.computing import is_number
 from .._core.devices import has_host_kernels
 from .._core.dtypes import DType, category
 from .._core.patching import Function
+from .._core.spatial import is_half_without_kernels
 from .._core.tensors import TENSOR_TYPES, is_tracked
 
 Arguments = tuple[Any, ...]
@@ -185,6 +186,11 @@ def lacks_float_kernel(kernels: str) -> Test:
     """For an operator that refuses integers on torch too."""
     lacks = lacks_kernel(kernels)
     return lambda data, args, kwargs: lacks(data, args, kwargs) and category(tensors_among(data)[0].dtype) > 1
+
+
+def sums_in_16_bits(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    """For an operator whose backward kernel adds up in its operand's dtype: in bfloat16, 256 + 1 is 256."""
+    return any(is_half_without_kernels(tensor) and is_tracked(tensor) for tensor in tensors_among(data))
 
 
 def always(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:

@@ -24,6 +24,7 @@ from .deciding import (
     has_empty,
     lacks_kernel,
     mixes_dtypes,
+    sums_in_16_bits,
     tensors_among,
 )
 from .registry import divert
@@ -170,4 +171,5 @@ for _name in ("pixel_shuffle", "pixel_unshuffle"):
 _divert("channel_shuffle", _shuffling_channels, _NO_IMAGES, lacks_kernel("channel_shuffle"))
 _divert("group_norm", with_wide_floats, _has_half_on_cpu)
 _divert("local_response_norm", _normalizing_responses, has_empty, _has_half_on_cpu)
-_divert("interpolate", _interpolating, _is_refused_resize)
+_divert("interpolate", _interpolating, _is_refused_resize, sums_in_16_bits)
+_divert("prelu", with_wide_floats, _has_half_on_cpu)

@@ -21,6 +21,7 @@ from .deciding import (
     has_keyword,
     lacks_kernel,
     mixes_dtypes,
+    sums_in_16_bits,
     tensors_among,
 )
 from .registry import add, divert
@@ -95,7 +96,8 @@ _divert("permute", shapes.permute, has_0d, _has_one_size("dims"))
 _divert("squeeze", shapes.squeeze, has_0d)
 _divert("unsqueeze", shapes.unsqueeze)
 _divert("flatten", shapes.flatten)
-_divert("repeat_interleave", shapes.repeat_interleave, _has_refused_repeats, lacks_kernel("repeat_interleave"), data=2)
+_NO_REPEATING = lacks_kernel("repeat_interleave")
+_divert("repeat_interleave", shapes.repeat_interleave, _has_refused_repeats, _NO_REPEATING, sums_in_16_bits, data=2)
 _divert("unflatten", shapes.unflatten, has_empty, shape="sizes")
 _divert("broadcast_to", shapes.expand, lacks_kernel("expand"), _has_one_size("shape", "size"), shape="size")
 _divert("moveaxis", shapes.movedim, has_0d)

@@ -34,6 +34,7 @@ from torch import optim
 norms = {name for name, value in nn.__dict__.items() if "Norm" in name and name[0] != "_"}
 optimizers = [name for name, value in vars(optim).items() if isinstance(value, type) and name[0] != "_"]
 layer = nn.__dict__["GELU"](), vars(F)["relu"], torch.__dict__["cat"]
+assert isinstance(layer[0], nn.GELU)
 sorted(norms), sorted(optimizers), {"ReLU", "Linear"} <= set(dir(nn)), layer[0](layer[1](layer[2]([floats(2)])))
 """
 

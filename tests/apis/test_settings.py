@@ -71,8 +71,8 @@ test_api = table(
         for name in ("engine", "supported_engines")
     ),
     *(
-        case(f"{api}.flags", f"with {api}.flags(False):\n    inside = {api}.enabled\ninside, {api}.enabled")
-        for api in ("torch.backends.mkldnn", "torch.backends.opt_einsum")
+        case(f"{api}.flags", f"with {api}.flags(False):\n    inside = {api}.{name}\ninside, {api}.enabled")
+        for api, name in (("torch.backends.mkldnn", "enabled"), ("torch.backends.opt_einsum", "strategy"))
     ),
     *(asked(f"torch.backends.{name}.is_available") for name in ("opt_einsum", "nnpack", "openmp")),
     case("torch.backends.cudnn.is_acceptable", "torch.backends.cudnn.is_acceptable(floats(2))"),

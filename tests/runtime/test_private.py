@@ -46,6 +46,7 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
     "checked_lookup": "try:\n    checked_lookup(paddle.zeros([1]), array([1]))\nexcept (IndexError, ValueError):\n"
     "    log.append(1)\nlog == [1]",
+    "has_kernel": "has_kernel('concat_grad') and not has_kernel('argmax_grad')",
     "has_half_kernel_on_cards": "not any(map(has_half_kernel_on_cards, ['softmax', 'flash_attn']))",
     # What these do with a card is tested in tests/devices.
     "DEFAULT_PLACE_READERS": "all(one._current_expected_place_ is default_place for one in DEFAULT_PLACE_READERS)",

@@ -11,7 +11,7 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ... import _private as private
-from ..._core.autocasting import card_dtype, lowered_to
+from ..._core.autocasting import lowered_dtype, lowered_to
 from ..._core.devices import accelerator_kind, has_host_kernels, is_on_card
 from ..._core.dtypes import HALVES, DType, cast, widened
 from ..._core.random import follows_torch
@@ -124,8 +124,12 @@ def scaled_dot_product_attention(
     scale: float | None = None,
     enable_gqa: bool = False,
 ) -> Tensor:
-    if (lowered := card_dtype(query)) is not None:
+    if (lowered := lowered_dtype(query)) is not None and query.dtype != paddle.float64:
         query, key, value = (cast(tensor, lowered) for tensor in (query, key, value))
+        with lowered_to(None):  # the scores and their softmax keep all their bits
+            return scaled_dot_product_attention(
+                query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
+            )
     if _suits_fused_kernel(query, key, value, attn_mask, enable_gqa) and not (dropout_p and follows_torch(query)):
         return _fused(query, key, value, _additive(attn_mask, query.dtype), dropout_p, is_causal, scale)
     dtype, (query, key, value) = query.dtype, map(widened, (query, key, value))
@@ -136,4 +140,4 @@ def scaled_dot_product_attention(
         result = paddle.matmul(dropout(attention_weights(query, key, future, scale), dropout_p), value)
     else:
         result = masked_attention(query, key, value, mask if future is None else mask + future, dropout_p, scale)
-    return cast(result, dtype) if result.dtype == query.dtype else result  # else autocast has chosen the dtype
+    return cast(result, dtype)

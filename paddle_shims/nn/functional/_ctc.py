@@ -9,6 +9,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.autocasting import wide
 from ..._core.dtypes import cast
 from ..._core.tensors import is_eager, is_tensor
 from .._reduction import get_enum
@@ -39,6 +40,7 @@ def _padded_labels(targets: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     return paddle.index_select(labels, sources.reshape([-1])).reshape(sources.shape), is_used
 
 
+@wide
 def ctc_loss(
     log_probs: Tensor,
     targets: Tensor,

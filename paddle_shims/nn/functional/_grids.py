@@ -10,6 +10,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.autocasting import wide_on_host
 from ..._core.spatial import with_wide_floats
 from ..._core.tensors import is_tracked
 from ._interpolation import cubic_weights
@@ -35,6 +36,7 @@ def _transformed_grid(theta: Tensor, sizes: list[int], corners: bool) -> Tensor:
     return paddle.matmul(points.unsqueeze(0), theta, transpose_y=True).unflatten(1, sizes)
 
 
+@wide_on_host
 @with_wide_floats
 def grid_sample(
     input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool | None = None

@@ -10,7 +10,8 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ... import _private as private
-from ..._core.dtypes import cast, category, python_scalar, widened
+from ..._core.autocasting import card_dtype, lowered_dtype
+from ..._core.dtypes import HALVES, cast, category, python_scalar, widened
 from ..._core.spatial import as_batch
 from ..._core.tensors import is_eager
 
@@ -24,6 +25,8 @@ def pad(input: Tensor, pad: Sequence[Any], mode: str = "constant", value: Any = 
     sizes = [size if isinstance(size, private.Value) else int(size) for size in pad]
     if len(sizes) % 2 or len(sizes) > 2 * input.ndim:
         raise RuntimeError(f"{len(sizes)} padding sizes do not fit an input of {input.ndim} dimensions")
+    if mode in ("reflect", "replicate") and input.dtype in HALVES and lowered_dtype(input) and not card_dtype(input):
+        input = widened(input)  # as the CPU's autocast does
     if input.dtype not in _KERNEL_DTYPES:
         fill = value if value is None else cast(value, input.dtype).item()
         return cast(_pad(widened(input), sizes, mode, fill), input.dtype)

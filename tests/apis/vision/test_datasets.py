@@ -15,6 +15,11 @@ from torchvision.datasets import folder as folders, utils
 def local(value):
     return repr(value).replace(root(), "")
 """
+COCO = """
+from coco_files import annotations
+data = datasets.{}(root(), annotations(), T.PILToTensor())
+seen(list(data)), data.ids
+"""
 STEPS = "T.PILToTensor(), lambda label: label + 1"
 
 
@@ -40,13 +45,7 @@ test_api = table(
         dataset(name, f"root(), False, {STEPS}, False", "data targets classes class_to_idx train test_labels")
         for name in ("MNIST", "FashionMNIST", "KMNIST")
     ),
-    *(
-        using(
-            name,
-            f"from coco_files import annotations\ndata = datasets.{name}(root(), annotations(), T.PILToTensor())\nseen(list(data)), data.ids",
-        )
-        for name in ("CocoDetection", "CocoCaptions")
-    ),
+    *(using(name, COCO.format(name)) for name in ("CocoDetection", "CocoCaptions")),
     dataset("EMNIST", "root(), 'balanced', train=False", "data targets classes"),
     *(
         dataset(name, f"root(), False, {STEPS}, False", "data targets classes class_to_idx")
