@@ -22,7 +22,9 @@ def build_parser() -> argparse.ArgumentParser:
         description="Convert a checkpoint between torch's format (.pt, .pth, .bin, .ckpt, .tar), .safetensors and "
         ".pdparams. Names, shapes and values stay as they are.",
     )
-    parser.add_argument("input", type=Path, metavar="IN", help="the checkpoint; it is never changed")
+    parser.add_argument(
+        "input", type=Path, metavar="IN", help="a checkpoint, a Hugging Face folder or its index.json; never changed"
+    )
     parser.add_argument("output", type=Path, metavar="OUT", help="the file to write; its suffix selects the format")
     parser.add_argument(
         "--key", action="append", default=[], help="convert only this entry, such as state_dict; repeat to go deeper"
@@ -43,11 +45,12 @@ def _conversion() -> Any:
 def run(arguments: list[str]) -> int:
     options = build_parser().parse_args(arguments)
     conversion = _conversion()
-    for path in (options.input, options.output):
+    is_of_parts = options.input.is_dir() or options.input.suffix.lower() == conversion.INDEX
+    if not (options.input.is_file() or options.input.is_dir()):
+        raise UsageError(f"{options.input}: no such file or folder")
+    for path in [options.output] if is_of_parts else [options.input, options.output]:
         if path.suffix.lower() not in conversion.FORMATS:
             raise UsageError(f"{path}: the suffix must be one of {', '.join(conversion.FORMATS)}")
-    if not options.input.is_file():
-        raise UsageError(f"{options.input}: no such file")
     if options.output.exists() and options.output.samefile(options.input):
         raise UsageError(f"{options.output}: the output is the input")
     if options.output.exists() and not options.force:

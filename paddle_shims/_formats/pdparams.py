@@ -71,11 +71,11 @@ def _array(value: Any) -> Any:
     return value.array().copy() if isinstance(value, StoredTensor) else value
 
 
-def read_pdparams(file: IO[bytes]) -> Any:
+def read_pdparams(file: IO[bytes], find_other: Callable[[Global], Any] = _refuse) -> Any:
     if not (head := file.read(1)) or head != pickle.PROTO:
         raise CheckpointError("it is not a file that paddle.save wrote" if head else "the file is empty")
     file.seek(-1, 1)
-    value = Unpickler(file, _KNOWN, _refuse, _check_state, encoding="latin1").load()
+    value = Unpickler(file, _KNOWN, find_other, _check_state, encoding="latin1").load()
     if file.read(1):
         raise CheckpointError("it is not a file that paddle.save wrote: data follow its end")
     if isinstance(value, dict):
