@@ -20,6 +20,8 @@ from ..report.terminal import ProgressBar, printable
 from .arguments import process_count
 from .convert import collecting_rarely
 
+_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -63,7 +65,9 @@ def run(arguments: list[str]) -> int:
     installer = Installer(
         environment, request, paddle, tell, progress, options.jobs, options.upgrade, not options.no_deps
     )
-    handler = signal.signal(signal.SIGTERM, _terminate)
+    handlers = {
+        number: signal.signal(number, _terminate) for number in _ENDING if signal.getsignal(number) is signal.SIG_DFL
+    }
     try:
         with collecting_rarely():
             outcome = installer.write_wheels(options.wheels) if options.wheels else installer.install()
@@ -72,7 +76,8 @@ def run(arguments: list[str]) -> int:
         print(*map(printable, lines), sep="\n", file=sys.stderr)
         return 1
     finally:
-        signal.signal(signal.SIGTERM, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
     for line in _summary(outcome, options.wheels):
         tell(line)
     problems = list(_problems(outcome))

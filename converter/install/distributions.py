@@ -22,6 +22,8 @@ from ..errors import InstallError
 
 LOCAL_TAG = "paddle"
 CONVERSION_RECORD = "torch2paddle.json"  # in the `.dist-info` of a converted distribution
+SOURCE = re.compile(r"^(?!(.*/)?(tests?|examples?|docs?|benchmarks?)/).*\.py$")
+_IMPORT = re.compile(rb"[\n\r:;\xbf][ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+)?import[ \t]+([\w.,( \t*]+)")
 _LOCAL_TAG = re.compile(rf"[+.]{LOCAL_TAG}$")
 
 
@@ -85,6 +87,17 @@ class Distribution(ABC):
         """The names by which it is imported."""
         paths = (import_path(member) for member in self.members if member.endswith((".py", ".so", ".pyd")))
         return {name for path in paths if (name := path.parts[0].partition(".")[0]).isidentifier()}
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """The modules that its code seems to import, tests and examples aside, with the packages around them."""
+        names = set()
+        for _, data in self.contents(SOURCE):
+            for package, listed in _IMPORT.findall(b"\n" + data):
+                for name in re.findall(rb"(?:^|,)[\s(]*([\w.]+)", listed):
+                    names.add((package + b"." * bool(package) + name).decode())
+                names.add(package.decode())
+        return {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
 
     def contents(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
         """The members whose names match, as far as they are there."""

@@ -20,7 +20,7 @@ from .converting import Order, cache_entry, cache_folder, convert_wheel, convert
 from .distributions import Distribution, Installed, Wheel
 from .environment import Environment
 from .pip import BuildNeedsTorch, NoMatch, Pip
-from .policy import Policy, imports_any, is_paddle, probing_files
+from .policy import Policy, is_paddle, probing_files
 from .request import Request, Wanted
 from .resolving import Resolution, Resolver
 from .shim_wheel import SHIM_DISTRIBUTION, build_shim_wheel
@@ -136,7 +136,7 @@ class Installer:
         missed = gone & _names(distribution.requirements_in(markers))
         only: tuple[str, ...] | None = ()
         if not policy.is_neutral(distribution):
-            is_user = distribution.top_names & modules or imports_any(distribution, modules)
+            is_user = distribution.top_names & modules or distribution.imports & modules
             only = None if is_user else tuple(probing_files(distribution))
         if only == () and (
             not missed or isinstance(distribution, Installed) and missed <= self.environment.installed.keys()

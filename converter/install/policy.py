@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from packaging.utils import canonicalize_name
 
 from ..analysis.known import DATA_MODULES
 from ..rules.ruleset import RuleSet
-from .distributions import Distribution
+from .distributions import SOURCE, Distribution
 
 _COMES_WITH_TORCH = re.compile(
-    r"(pytorch-)?triton(-.*)?|pytorch(-cpu|-gpu|-cuda)?|nvidia-(?!ml-py).*|cuda-(toolkit|bindings|pathfinder|python)"
+    r"paddle-shims|(pytorch-)?triton(-.*)?|pytorch(-cpu|-gpu|-cuda)?|nvidia-(?!ml-py).*|cuda-(toolkit|bindings|pathfinder|python)"
 )
 _PADDLE = re.compile(r"paddlepaddle(-.*)?|paddle-custom-.*")
-_SOURCE = re.compile(r"^(?!(.*/)?(tests?|examples?|docs?|benchmarks?)/).*\.py$")
+# What torch and torchvision would have brought along, by the name of its import.
+_BROUGHT_BY_TORCH = {"PIL": "pillow", **{name: name for name in ("filelock", "fsspec", "jinja2", "sympy")}}
 _BINARY = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib)$")
 _LINKS_TO_TORCH = re.compile(rb"lib(?:torch(?:_\w+)?|c10)\.(?:so|dylib)|c10\.dll|torch_(?:cpu|python)\.dll")
 _LOOKS_UP_MODULES = re.compile(rb"importlib|sys\.modules|__import__|pkg_resources")
@@ -37,7 +38,7 @@ class Policy:
         self._refused = {canonicalize_name(rule.distribution or rule.name): rule.unsupported for rule in whole}
 
     def is_left_out(self, name: str) -> bool:
-        """torch, what the shims stand for as well, and what is only there to run them on a card."""
+        """torch, what the shims stand for as well, what runs them on a card, and the shims, which no index has."""
         return name in self._in_shims or bool(_COMES_WITH_TORCH.fullmatch(name))
 
     def refusal_of_name(self, name: str) -> str | None:
@@ -52,7 +53,14 @@ class Policy:
 
     def is_neutral(self, distribution: Distribution) -> bool:
         """Paddle, libraries of plain arrays, and those whose torch functions the rules lead to the shims."""
-        return is_paddle(distribution.name) or bool(distribution.top_names & (DATA_MODULES | self.rules.top_names))
+        neutral = DATA_MODULES | self.rules.top_names | _BROUGHT_BY_TORCH.keys()
+        return is_paddle(distribution.name) or bool(distribution.top_names & neutral)
+
+    def taken_for_granted(self, distribution: Distribution) -> list[str]:
+        """What it imports and may not require, since it comes with torch."""
+        if self.is_neutral(distribution) or distribution.conversion or not distribution.imports & self.rules.roots:
+            return []
+        return [name for module, name in _BROUGHT_BY_TORCH.items() if module in distribution.imports]
 
     def tensor_modules(self, distributions: Collection[Distribution]) -> set[str]:
         """The names whose import gives tensors: the rules' own, and those of all that require torch, however far."""
@@ -71,18 +79,9 @@ def is_paddle(name: str) -> bool:
     return bool(_PADDLE.fullmatch(name))
 
 
-def imports_any(distribution: Distribution, modules: Iterable[str]) -> bool:
-    """Whether its code, tests and examples aside, seems to import one of these modules."""
-    names = "|".join(map(re.escape, sorted(modules)))
-    statement = re.compile(
-        rf"(?:^|[:;])[ \t]*(?:from[ \t]+|import[ \t]+(?:[\w. \t]+,[ \t]*)*)(?:{names})\b".encode(), re.MULTILINE
-    )
-    return any(statement.search(data) for _, data in distribution.contents(_SOURCE))
-
-
 def probing_files(distribution: Distribution) -> list[str]:
     """The files that can look torch up by its name, if the distribution spells that name anywhere."""
-    sources = dict(distribution.contents(_SOURCE))
+    sources = dict(distribution.contents(SOURCE))
     if not any(map(_QUOTES_TORCH.search, sources.values())):
         return []
     return [member for member, data in sources.items() if _LOOKS_UP_MODULES.search(data)]

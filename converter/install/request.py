@@ -61,9 +61,7 @@ class Wanted:
         return cls(name, requirement.specifier, extras, requirement.marker, requirement.url, hashes)
 
     def __str__(self) -> str:
-        if self.location:
-            return f"{self.name} @ {self.location}" if self.name and _URL.match(self.location) else self.location
-        return f"{self.name}{self.specifier}"
+        return self.location or f"{self.name}{self.specifier}"
 
 
 @dataclass

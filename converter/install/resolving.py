@@ -142,9 +142,17 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         if distribution is None:
             return []
         listed = distribution.requirements_in(self.markers, extra) if self.follows_dependencies else []
-        needs = self._needs(map(Wanted.of, listed), keeps_cuda=is_paddle(name))
+        wanted = list(map(Wanted.of, listed))
+        if isinstance(distribution, Installed) and is_paddle(name):  # it is not repaired, only kept working
+            wanted = [item for item in wanted if item.name in self.installed]
+        needs = self._needs(wanted, keeps_cuda=is_paddle(name))
+        if self.follows_dependencies and not extra:
+            needs += self._needs(filter(self._can_be_had, map(Wanted, self.policy.taken_for_granted(distribution))))
         same_release = Need(Key(name), Wanted(name, SpecifierSet(f"=={distribution.version}")))
         return [same_release, *needs] if extra else needs
+
+    def _can_be_had(self, wanted: Wanted) -> bool:
+        return any(self._available(self._joined([wanted])))
 
     def _applies(self, wanted: Wanted) -> bool:
         return not wanted.marker or wanted.marker.evaluate({**self.markers, "extra": ""})
@@ -160,7 +168,7 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         for wanted in listed:
             if self.policy.is_left_out(wanted.name) and not keeps_cuda:
                 self._left_out.add(wanted.name)
-            elif wanted.name != "paddle-shims":  # it is built here, and no index has the real one
+            else:
                 kept.append(wanted)
         self._fetch_together(kept)
         return [Need(Key(wanted.name, extra), wanted) for wanted in kept for extra in ("", *sorted(wanted.extras))]
@@ -259,7 +267,9 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
                 (self._built[wanted.location],) = self.pip.fetch([wanted])
             except BuildNeedsTorch:
                 self._built[wanted.location] = None
-        return self._built[wanted.location]
+        if (wheel := self._built[wanted.location]) and wanted.name not in ("", wheel.name):
+            raise InstallError(f"what is named {wanted.name} builds into {wheel}")
+        return wheel
 
     def _conflict(self, causes: Iterable[Any]) -> str:
         lines, misses = ["no releases fit these requirements:"], []
