@@ -13,6 +13,8 @@ from . import _patches as _patches
 from ._core.adapting import attribute as attribute
 from ._core.adapting import bound as bound
 from ._core.lazy import lazy_namespace as _lazy_namespace
+from ._core.lazy import replaced as replaced
 from ._core.unsupported import unsupported as unsupported
+from ._importing import finding_torch as finding_torch
 
 __getattr__ = _lazy_namespace(__name__, topics=("_ops", "_derived"))

@@ -16,6 +16,7 @@ from . import flash_attn as flash_attn
 from . import func as func
 from . import hub as hub
 from . import jit as jit
+from . import library as library
 from . import linalg as linalg
 from . import masked as masked
 from . import multiprocessing as multiprocessing
@@ -85,6 +86,7 @@ from ._derived.sparse_tensors import sparse_csr_tensor as sparse_csr_tensor
 from ._derived.sparse_tensors import sspaddmm as sspaddmm
 from ._derived.sparse_tensors import to_sparse_coo as to_sparse_coo
 from ._derived.sparse_tensors import to_sparse_csr as to_sparse_csr
+from ._importing import finding_torch as finding_torch
 from ._ops.arithmetic import add as add
 from ._ops.arithmetic import addcdiv as addcdiv
 from ._ops.arithmetic import addcmul as addcmul
@@ -138,6 +140,11 @@ from ._ops.cells import gru_cell as gru_cell
 from ._ops.cells import lstm_cell as lstm_cell
 from ._ops.cells import rnn_relu_cell as rnn_relu_cell
 from ._ops.cells import rnn_tanh_cell as rnn_tanh_cell
+from ._ops.checks import _assert_async as _assert_async
+from ._ops.checks import _check as _check
+from ._ops.checks import _check_tensor_all as _check_tensor_all
+from ._ops.checks import _check_tensor_all_with as _check_tensor_all_with
+from ._ops.checks import _check_with as _check_with
 from ._ops.comparisons import allclose as allclose
 from ._ops.comparisons import bitwise_and as bitwise_and
 from ._ops.comparisons import bitwise_left_shift as bitwise_left_shift
@@ -407,6 +414,7 @@ from ._ops.statistics import mode as mode
 from ._ops.statistics import nanmedian as nanmedian
 from ._ops.statistics import nanquantile as nanquantile
 from ._ops.statistics import quantile as quantile
+from ._ops.storages import dtype_text as dtype_text
 from ._ops.subscripts import indexed as indexed
 from ._ops.subscripts import write_through as write_through
 from ._ops.tensor_hooks import register_hook as register_hook
@@ -589,6 +597,8 @@ _logging: _Any
 _sample_dirichlet: _Any
 _shape_as_tensor: _Any
 _six: _Any
+_softmax_backward_data: _Any
+_subclasses: _Any
 _utils: _Any
 abs_: _Any
 absolute: _Any
@@ -836,6 +846,7 @@ relu: _Any
 relu_: _Any
 remainder_: _Any
 renorm_: _Any
+replaced: _Any
 reshape: _Any
 rms_norm: _Any
 roll: _Any
@@ -873,6 +884,8 @@ swapaxes: _Any
 swapdims: _Any
 sym_float: _Any
 sym_int: _Any
+sym_max: _Any
+sym_min: _Any
 t: _Any
 t_copy: _Any
 take: _Any

@@ -12,8 +12,9 @@ import importlib
 import operator
 import pathlib
 import subprocess
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from types import CodeType, ModuleType
+from types import BuiltinFunctionType, CodeType, ModuleType
 from typing import Any
 
 import paddle
@@ -40,6 +41,16 @@ VIEW_KERNELS = (
     *("view_shape", "view_slice"),
 )
 strong_wolfe = lbfgs._strong_wolfe
+
+
+def is_kernel(function: object) -> bool:
+    return type(function) is BuiltinFunctionType and getattr(core.eager.ops, function.__name__, None) is not None
+
+
+def loaded_modules() -> list[ModuleType]:
+    """Paddle's Python modules. Many of them hold kernels under names of their own."""
+    modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] == "paddle"]
+    return [module for module in modules if str(vars(module).get("__file__")).endswith(".py")]
 
 
 def checked_lookup(table: Tensor, indices: Tensor) -> Tensor:
@@ -80,6 +91,9 @@ read_items: Callable[[Tensor, tuple[Any, ...]], Tensor] = Tensor._getitem_dygrap
 write_items: Callable[[Tensor, tuple[Any, ...], Any], None] = Tensor._setitem_dygraph
 
 
+_address, _is_dense, _view_dtype = Tensor.data_ptr, Tensor.is_dense, kernels.view_dtype  # unpatched
+
+
 def rebind(tensor: Tensor, source: Tensor) -> None:
     """Make the object `tensor` stand for the body and the history of `source`."""
     name = tensor.name
@@ -90,6 +104,25 @@ def rebind(tensor: Tensor, source: Tensor) -> None:
 def share_memory_of(source: Tensor, tensor: Tensor) -> None:
     """Give the body of `tensor` the memory and the layout of `source`. It keeps its own version."""
     tensor.get_tensor()._share_data_nocheck_with(source.get_tensor())
+
+
+def start_of_memory(tensor: Tensor) -> int:
+    """The address of the memory that a tensor and its views share. 0 if it has none."""
+    return (
+        int(_address(tensor) - tensor.offset) if _is_dense(tensor) and tensor._is_dense_tensor_hold_allocation() else 0
+    )
+
+
+def on_memory(data: Any, shape: list[int], dtype: Any) -> Tensor:
+    """A tensor that shows the bytes of a numpy array, and keeps the array alive."""
+    tensor = _view_dtype(Tensor(value=data, place=paddle.CPUPlace(), zero_copy=True), dtype)
+    tensor.get_tensor()._set_dims(shape)
+    return tensor
+
+
+def general_dtype(dtype: Any) -> Any:
+    """A dtype as tensors report it. Kernels also take the older enumeration."""
+    return paddle.pir.core.vartype_to_datatype.get(dtype, dtype)
 
 
 def is_same_place(first: Any, second: Any) -> bool:

@@ -1,4 +1,4 @@
-"""`torch._utils`: the helpers that programs use to exchange many gradients as one."""
+"""`torch._utils`: and other private helpers of torch that libraries call."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ import paddle
 from paddle import Tensor
 
 from ._core.lazy import lazy_namespace
+from ._ops.conversions import parse_to as parse_to
 from ._ops.joining import cat, split_with_sizes
+from ._ops.storages import swap_tensors as swap_tensors
 
 
 def _flatten_dense_tensors(tensors: Sequence[Tensor]) -> Tensor:
@@ -42,6 +44,20 @@ def _take_tensors(tensors: Iterable[Tensor], size_limit: int) -> Iterator[list[T
 def bytes_as_tensor(buffer: Any) -> Tensor:
     """`ByteStorage.from_buffer`, which programs pass straight to `ByteTensor`."""
     return paddle.to_tensor(np.frombuffer(buffer, np.uint8).copy())
+
+
+def _element_size(dtype: Any) -> int:
+    return int(dtype.itemsize)
+
+
+def softmax_gradient(grad_output: Tensor, output: Tensor, dim: int, input_dtype: Any) -> Tensor:
+    weighted = grad_output * output
+    return (weighted - output * weighted.sum(dim, keepdim=True)).astype(input_dtype)
+
+
+def is_wrapper(t: object) -> bool:
+    """Whether a tensor only wraps others, as those of torch's dispatcher can."""
+    return False
 
 
 __getattr__ = lazy_namespace(__name__)

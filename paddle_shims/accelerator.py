@@ -11,6 +11,10 @@ def current_accelerator(check_available: bool = False) -> device | None:
     return None if kind is None else device("cuda" if kind == "gpu" else kind)
 
 
+def accelerator_or_host() -> device:
+    return current_accelerator() or device("cpu")
+
+
 def vendor_device_count() -> int:
     return vendor_count()
 

@@ -54,14 +54,20 @@ class Summary:
     stars: list[Imported] = field(default_factory=list)
     public: set[str] | None = None  # `__all__`
     is_script: bool = False
+    assigned: set[str] = field(default_factory=set)  # attributes of imported names, as in `torch.load = mine`
+    operator_spaces: set[str] = field(default_factory=set)  # the `a` of each `a::b` that it may define
 
     @classmethod
     def of(cls, tree: ast.Module, skipped_lines: Collection[int] = ()) -> Summary:
         summary = cls(is_script=any(map(_runs_as_script, tree.body)))
         stack: list[tuple[ast.AST, bool]] = [(statement, True) for statement in reversed(tree.body)]
+        imported: dict[str, Imported] = {}
         while stack:
             node, at_top = stack.pop()
-            if isinstance(node, _IMPORTS):
+            if isinstance(node, ast.Assign):
+                summary.assigned.update(_attributes_among(node.targets, imported))
+            elif isinstance(node, _IMPORTS):
+                imported.update({a.asname or a.name.partition(".")[0]: bound_by(node, a) for a in node.names})
                 if not is_skipped(node, skipped_lines):
                     summary._add_import(node, at_top)
                 continue
@@ -91,6 +97,17 @@ class Summary:
                 if part.id == "__all__":
                     listed = {str(item.value) for item in ast.walk(node) if isinstance(item, ast.Constant)}
                     self.public = (self.public or set()) | listed
+
+
+def _attributes_among(targets: list[ast.expr], imported: Mapping[str, Imported]) -> Iterator[str]:
+    for target in targets:
+        if isinstance(target, ast.Tuple | ast.List):
+            yield from _attributes_among(target.elts, imported)
+        attributes = ""
+        while isinstance(target, ast.Attribute):
+            attributes, target = f".{target.attr}{attributes}", target.value
+        if attributes and (source := imported.get(getattr(target, "id", ""))) and not source.level:
+            yield ".".join(filter(None, source[1:])) + attributes
 
 
 @cache
@@ -203,6 +220,16 @@ class Modules:
             for other in imported:
                 importers[other].add(file)
         return _reachable(files, importers)
+
+    @cached_property
+    def replaced(self) -> set[str]:
+        """The functions and classes of torch that some module assigns to, by the names of their rules."""
+        rules = (self.rules.get(path) for summary in self.summaries.values() for path in summary.assigned)
+        return {rule.name for rule in rules if rule and rule.kind in ("function", "class") and not rule.unsupported}
+
+    @cached_property
+    def operator_spaces(self) -> set[str]:
+        return {space for summary in self.summaries.values() for space in summary.operator_spaces}
 
     @cached_property
     def _wanted(self) -> set[tuple[PurePath, str]]:

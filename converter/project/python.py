@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 import warnings
 from dataclasses import replace
@@ -17,6 +18,9 @@ from ..rewrite.engine import rewrite_module
 from ..rewrite.ledger import earlier_marks
 from ..rules.ruleset import RuleSet
 
+_PROBE = re.compile(r"\b(importlib|__import__|sys\.modules|pkg_resources|pkgutil)")
+_PADDLE = re.compile(r"\b(import|from) paddle")
+_OPERATOR = re.compile(r"""["'](\w+)::""")
 _SIGNS_OF_PYTHON_2 = ("Missing parentheses in call", "leading zeros in decimal", "multiple exception types")
 
 
@@ -49,17 +53,25 @@ def parse_module(text: str) -> ast.Module:
 
 
 def summarise(text: str, tree: ast.Module) -> Summary:
-    return Summary.of(tree, skipped_lines(text))
+    summary = Summary.of(tree, skipped_lines(text))
+    if "custom_op" in text:
+        summary.operator_spaces = set(_OPERATOR.findall(text))
+    return summary
 
 
 def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: PurePath, shown: str) -> Conversion:
     """`tree` spares parsing the text again. Raises SourceError."""
-    if not modules.handles_tensors(file):
+    if not modules.handles_tensors(file) and not _may_ask_for_torch(text, file):
         return Conversion(text, tuple(earlier_marks(text, shown)))
     try:
         return rewrite_module(text, tree or parse(text), modules, file, shown)
     except RecursionError:
         raise SourceError("nested too deeply to convert") from None
+
+
+def _may_ask_for_torch(text: str, file: PurePath) -> bool:
+    """Not Paddle's own code, nor a build script, which runs before Paddle is installed."""
+    return "torch" in text and file.name != "setup.py" and bool(_PROBE.search(text)) and not _PADDLE.search(text)
 
 
 def check_output(original: str, converted: str) -> None:

@@ -41,7 +41,8 @@ class CallRewriter:
         self._mark_unsupported_arguments(call)
         # Paddle's context managers are not re-entrant as decorators.
         decorates = self.node in getattr(self.context.scopes.parent[self.node], "decorator_list", ())
-        if call and not self.is_marked and not (decorates and rule.shim):
+        is_replaced = rule.name in self.context.names.modules.replaced
+        if call and not self.is_marked and not is_replaced and not (decorates and rule.shim):
             for form in rule.forms:
                 if form_applies(self.context, form, call, self.receiver, self.node) and self._apply(form, call):
                     return

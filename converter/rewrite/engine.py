@@ -20,7 +20,7 @@ from .registry import handlers_for
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
     context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
-    handlers = handlers_for(text)
+    handlers = handlers_for(text, modules.handles_tensors(file))
     for node in reversed(context.scopes.unskipped_nodes()):
         for handler in handlers[type(node)]:
             handler(context, node)

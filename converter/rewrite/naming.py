@@ -70,6 +70,9 @@ class Naming:
     def value_of(self, rule: Rule) -> str:
         """The dotted name of what takes torch's signature at run time."""
         value = self.rules.value(rule)
+        if rule.name in self.names.modules.replaced:
+            value, method = f"{self.rules.mirror(rule.owner)}.{rule.leaf}", self.rules.member(rule.leaf)
+            value = f"shims.replaced.{rule.leaf}" if method and method.shim == value else value
         if value not in (rule.shim, rule.target):
             self.adapters.add(rule.owner)
         return value

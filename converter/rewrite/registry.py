@@ -11,25 +11,27 @@ from .context import Context
 
 Handler = Callable[[Context, Any], None]
 HandlerT = TypeVar("HandlerT", bound=Handler)
-_REGISTERED: list[tuple[Handler, tuple[type[ast.AST], ...], str]] = []
+_REGISTERED: list[tuple[Handler, tuple[type[ast.AST], ...], str, bool]] = []
 
 
-def rewrites(*node_types: type[ast.AST], needs: str = "") -> Callable[[HandlerT], HandlerT]:
+def rewrites(
+    *node_types: type[ast.AST], needs: str = "", without_tensors: bool = False
+) -> Callable[[HandlerT], HandlerT]:
     """Call the function for every node of these types, after its children are rewritten.
 
-    A module whose text lacks `needs` is spared the calls.
+    A module whose text lacks `needs` is spared the calls, and so is one that meets no tensor, unless `without_tensors`.
     """
 
     def register(handler: HandlerT) -> HandlerT:
-        _REGISTERED.append((handler, node_types, needs))
+        _REGISTERED.append((handler, node_types, needs, without_tensors))
         return handler
 
     return register
 
 
-def handlers_for(text: str) -> defaultdict[type[ast.AST], list[Handler]]:
+def handlers_for(text: str, has_tensors: bool = True) -> defaultdict[type[ast.AST], list[Handler]]:
     handlers = defaultdict[type[ast.AST], list[Handler]](list)
-    for handler, node_types, needs in _REGISTERED:
-        for node_type in node_types if needs in text else ():
+    for handler, node_types, needs, without_tensors in _REGISTERED:
+        for node_type in node_types if needs in text and (has_tensors or without_tensors) else ():
             handlers[node_type].append(handler)
     return handlers

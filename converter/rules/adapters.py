@@ -46,6 +46,9 @@ def adapter_source(rules: RuleSet, namespace: str) -> str:
             later[leaf] = value
         elif not rule.shim and spelling == name:
             definitions.append(rules.converted_defaults(_definition(rule)))
+    for spelling, inner in rules.inner_namespaces(namespace):
+        if (leaf := spelling.rpartition(".")[2]) not in later and rules.mirror(inner) != f"{mirror}.{leaf}":
+            later[leaf] = rules.mirror(inner)
     header = _HEADER.format(namespace=namespace, later=later, mirror=mirror)
     return "\n\n".join([header, *definitions])
 

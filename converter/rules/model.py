@@ -57,6 +57,7 @@ class Rule:
     limits: str | None = None
     gpu: bool = False
     optional: bool = False
+    no_instances: bool = False
 
     @classmethod
     def from_json(cls, name: str, entry: Mapping[str, Any]) -> Rule:

@@ -115,6 +115,11 @@ class RuleSet:
         """Those of `spellings` that stand directly in a namespace, or in the tensor class."""
         return self._by_namespace.get(namespace, [])
 
+    def inner_namespaces(self, namespace: str) -> list[tuple[str, str]]:
+        """The declared namespaces that stand directly in one, each with its main spelling."""
+        inside = (name for name in self._declared if self.namespace(name.rpartition(".")[0]) == namespace)
+        return [(name, self.namespace(name) or name) for name in inside]
+
     @cached_property
     def _by_namespace(self) -> dict[str | None, list[tuple[str, str]]]:
         grouped = defaultdict(list)

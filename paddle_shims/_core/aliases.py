@@ -89,6 +89,16 @@ def aliases_of(tensor: Tensor) -> list[Tensor]:
     return [other for other in others.values() if shows_same_memory(other, tensor)]
 
 
+def version_of(tensor: Tensor) -> int:
+    """Grows with each write to the tensor or its aliases, also where the write gives them other memory."""
+    return int(getattr(tensor, "_earlier_writes", 0) + tensor.inplace_version)
+
+
+def note_write(tensor: Tensor, version_before: int) -> None:
+    """For a tensor that has a new body, and with it a new count."""
+    tensor._earlier_writes = version_before + 1 - tensor.inplace_version
+
+
 def leave_family(tensor: Tensor) -> None:
     """For a tensor that has been given other memory."""
     for name in ("_family", "_view_of", "_is_data"):

@@ -15,7 +15,7 @@ from typing import Any
 import paddle
 
 from .. import _private as private
-from . import placing
+from . import meta, placing
 from .standing_in import StandsFor
 
 _VENDORS = ("xpu", "npu", "mlu", "musa", "privateuseone")
@@ -68,6 +68,10 @@ def names_accelerator(kind: str) -> bool:
     return kind in ("cuda", "gpu", accelerator_kind()) or (kind in _VENDORS and vendor_count() > 0)
 
 
+def names_meta(value: object) -> bool:
+    return value is meta.PLACE or (isinstance(value, str) and str.startswith(value, "meta"))
+
+
 class device(private.Device, metaclass=StandsFor, paddle_class=private.Device):
     """Paddle's `Device` is a string. This one holds Paddle's name for the device, and shows torch's."""
 
@@ -110,17 +114,19 @@ class device(private.Device, metaclass=StandsFor, paddle_class=private.Device):
         return hash("cuda") if self.index is None and names_accelerator(self.type) else str.__hash__(self)
 
     def __enter__(self) -> device:
-        placing.defaults.items.append(place_of(self))
+        placing.enter(place_of(self))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        placing.defaults.items.pop()
+        placing.leave()
 
     def _to_place(self) -> Any:
         return private.specific_place(place_of(self))
 
 
 def _type_and_index(value: Any) -> tuple[str, int | None]:
+    if value is meta.PLACE:
+        return "meta", None
     if isinstance(value, private.Place):
         index = card_index(value)
         return "cpu" if index is None else _spelling, index
@@ -164,8 +170,8 @@ def place_of(value: Any) -> Any:
     if isinstance(value, private.Place):
         return private.general_place(value)
     kind, index = _type_and_index(value)
-    if kind == "cpu":
-        return HOST
+    if kind in ("cpu", "meta"):
+        return HOST if kind == "cpu" else meta.PLACE
     if not names_accelerator(kind):
         raise RuntimeError(f"the program asks for the device {str(value)!r}, which this build of Paddle lacks")
     _spelling = kind

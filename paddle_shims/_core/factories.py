@@ -11,11 +11,12 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
+from . import meta
 from .adapting import with_out
-from .devices import accelerator_kind, place_of
+from .devices import accelerator_kind, names_meta, place_of
 from .dtypes import DType, category
 from .moving import moved, pinned
-from .placing import creating_on, place_for_caller
+from .placing import creating_on, is_meta_for_caller, place_for_caller
 from .random import drawing_from
 from .tensors import is_eager, is_tensor, unpacked
 
@@ -75,16 +76,27 @@ def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     def call(*args: Any, dtype: Any = None, **kwargs: Any) -> Tensor:
         out = kwargs.get("out")
         dtype = out.dtype if dtype is None and out is not None else as_dtype(dtype)
-        if accelerator_kind() is None or not paddle.in_dynamic_mode():
+        device = out.place if isinstance(out, Tensor) else kwargs.get("device")
+        if names_meta(device) or (device is None and meta.is_in_use() and is_meta_for_caller(skip=1)):
+            result = _on_meta(functools.partial(make, *args, dtype=dtype, **{**kwargs, "device": meta.PLACE}))
+        elif (accelerator_kind() is None and not meta.is_in_use()) or not paddle.in_dynamic_mode():
             result = make(*args, dtype=dtype, **kwargs)
         else:
-            device = out.place if isinstance(out, Tensor) else kwargs.get("device")
             with creating_on(place_for_caller(skip=1) if device is None else place_of(device)):
                 result = make(*args, dtype=dtype, **kwargs)
         result.stop_gradient = not kwargs.get("requires_grad")
         return result
 
     return call
+
+
+def _on_meta(make: Callable[[], Tensor]) -> Tensor:
+    release = meta.hold()
+    try:
+        with creating_on(meta.PLACE):
+            return make()
+    finally:
+        release()
 
 
 def like(function: Callable[..., Tensor]) -> Callable[..., Tensor]:

@@ -64,7 +64,8 @@ def lazy_namespace(
     def gathered(topic: str) -> dict[str, Any]:
         package = importlib.import_module(f"{module_name}.{topic}")
         exports = {name: getattr(package, name) for name in gather(package.__name__)}
-        _OWN_NAMES(sys.modules[module_name]).update(exports)
+        for name, value in exports.items():
+            _OWN_NAMES(sys.modules[module_name]).setdefault(name, value)  # the program may have assigned its own
         return exports
 
     def find(name: str) -> Any:
@@ -104,6 +105,16 @@ def lazy_namespace(
     if type(module := sys.modules[module_name]) is ModuleType:
         module.__class__, _lazy_names[module_name] = _Namespace, lazy_names
     return __getattr__
+
+
+class _Replaced:
+    """Holds what a program assigns to a function of torch whose shim also serves a method, which must not change."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.modules[ROOT], name)
+
+
+replaced = _Replaced()
 
 
 def deferred(module: str, name: str) -> Callable[..., Any]:

@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from . import meta
 from .devices import HOST, accelerator_kind, card_index, place_of
 from .tensors import is_eager, is_tracked
 
@@ -30,6 +31,12 @@ def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
     if device is None or not is_eager(tensor):
         return tensor
     place = place_of(device)
+    if place is meta.PLACE:
+        return (
+            tensor if meta.is_meta(tensor) else meta.blank(tensor.clone()) if is_tracked(tensor) else meta.like(tensor)
+        )
+    if meta.is_meta(tensor):
+        raise meta.refuse_reading()
     if card_index(tensor.place) == card_index(place):
         return tensor
     place = HOST if card_index(place) is None else place

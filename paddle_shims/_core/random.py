@@ -18,7 +18,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from . import devices, placing, random_states
+from . import devices, meta, placing, random_states
 from .random_states import State
 from .twister import Twister
 
@@ -218,6 +218,9 @@ def drawing(generator: Any, model: Tensor | None = None) -> Iterator[Twister | N
     """
     if not paddle.in_dynamic_mode():
         yield None
+        return
+    if meta.is_in_use() and (placing.is_making_meta() if model is None else meta.is_meta(model)):
+        yield Twister(0)  # no generator moves
         return
     named, card = _named(generator), None
     there: AbstractContextManager[None] = nullcontext()

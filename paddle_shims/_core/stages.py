@@ -19,6 +19,7 @@ class Stage(Enum):
     AUTOCAST = "Autocast is entered, or the shims are imported beside an accelerator."
     SECOND_DERIVATIVES = "Second derivatives are turned on."
     DEFAULT_DTYPE = "The default dtype is changed."
+    META = "The meta device is first used."
 
 
 listeners: list[Callable[[Stage], None]] = []

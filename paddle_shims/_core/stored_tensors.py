@@ -11,6 +11,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._formats.stored import ELEMENT_TYPES, CheckpointError, Storage, StoredTensor, bytes_of, numpy_type
 from .devices import device, place_of
+from .meta import is_meta
 from .moving import moved
 
 # Paddle can hold these, but has no kernel that takes a strided view of them.
@@ -48,6 +49,8 @@ def on_device(tensor: Tensor, device: Any) -> Tensor:
 
 def own_copy(tensor: Tensor) -> StoredTensor:
     """The tensor's elements alone, in order."""
+    if is_meta(tensor):
+        raise CheckpointError("a checkpoint cannot hold a tensor on the meta device, which has no elements")
     dtype = dtype_name(tensor.dtype)
     element = numpy_type(dtype)
 

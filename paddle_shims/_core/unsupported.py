@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, NoReturn
+
+
+class _Missing(NotImplementedError, AttributeError):
+    """So that `hasattr` is false."""
+
+
+def _message(api: str) -> str:
+    return f"{api} was not converted: see the TODO(torch2paddle) comment above its use"
 
 
 class _Unsupported(type):
     """The placeholder is a class, so that annotations, `isinstance` and `except` still take it."""
 
     def _refuse(cls, *args: object, **kwargs: object) -> NoReturn:
-        raise NotImplementedError(f"{cls._api} was not converted: see the TODO(torch2paddle) comment above its use")
+        raise NotImplementedError(_message(cls._api))
 
     __call__ = __setattr__ = __bool__ = __iter__ = __enter__ = __exit__ = __float__ = __index__ = __lt__ = __gt__ = (
         _refuse
@@ -19,7 +28,7 @@ class _Unsupported(type):
     def __getattr__(cls, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        cls._refuse()
+        raise _Missing(_message(cls._api))
 
     def __getitem__(cls, item: object) -> Any:
         return cls
@@ -48,6 +57,7 @@ class _Base:
         return (type("Unsupported", (), {"__new__": staticmethod(self.placeholder._refuse)}),)
 
 
+@functools.cache
 def unsupported(api: str) -> Any:
     """A placeholder for the torch API of this name."""
     return _Unsupported(api, (Exception,), {"_api": api})

@@ -18,7 +18,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from . import aliases, origins, regions
+from . import aliases, meta, origins, regions
 from .aliases import base_of, family_of, shows_same_memory
 from .dtypes import cast, category
 from .moving import beside
@@ -69,6 +69,10 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     """
     if is_sparse_stand_in(target):
         return target.copy_(value)
+    if meta.is_in_use() and (meta.is_meta(target) or meta.is_meta(value)):
+        if not meta.is_meta(target):
+            raise meta.refuse_reading()
+        return target
     if value.dtype is not target.dtype:
         if not casting and category(value.dtype) > category(target.dtype):
             raise RuntimeError(f"a result of type {value.dtype} cannot be stored in a tensor of type {target.dtype}")
@@ -152,7 +156,9 @@ def _write_tracked(target: Tensor, value: Tensor) -> None:
     if _stays(target) or not _can_move(target, others):
         _copy_elements(value, target)
     elif not others:
+        version = aliases.version_of(target)
         aliases.leave_family(rebind(target, value))
+        aliases.note_write(target, version)
         origins.inherit(target, value)
         return
     elif _is_whole_memory(target):
@@ -188,9 +194,10 @@ def _can_move(target: Tensor, others: list[Tensor]) -> bool:
 
 def _move(tensors: list[Tensor], memory: Tensor) -> None:
     """The graph keeps the old bodies, and with them the old memory."""
-    moved = [(tensor, Region.of(tensor).on(memory), aliases.is_data(tensor)) for tensor in tensors]
-    for tensor, body, is_data in moved:
+    moved = [(t, Region.of(t).on(memory), aliases.is_data(t), aliases.version_of(t)) for t in tensors]
+    for tensor, body, is_data, version in moved:
         private.set_body(tensor, aliases.fresh_body(body) if is_data else body)
+        aliases.note_write(tensor, version)
     family_of(tensors[0]).is_read_by_its_producer = False
 
 

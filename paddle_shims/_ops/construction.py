@@ -12,7 +12,7 @@ from .._core.aliases import anchor
 from .._core.dtypes import DType, cast, result_type, scalar_dtype
 from .._core.factories import as_dtype, factory
 from .._core.moving import moved
-from .._core.placing import place_for_caller
+from .._core.placing import is_making_meta, place_for_caller
 from .._core.tensors import is_eager, is_tensor
 
 __all__ = ["as_tensor", "asarray", "from_dlpack", "frombuffer", "scalar_tensor", "tensor"]
@@ -67,7 +67,7 @@ def _copied(data: Any, dtype: DType) -> Tensor:
 @factory
 def tensor(data: Any, *, dtype: DType) -> Tensor:
     result = _copied(data, dtype)
-    return moved(result, data.place if is_eager(data) else place_for_caller())
+    return result if is_making_meta() else moved(result, data.place if is_eager(data) else place_for_caller())
 
 
 def as_tensor(data: Any, dtype: DType = None, device: Any = None) -> Tensor:

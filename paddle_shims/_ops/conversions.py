@@ -11,6 +11,7 @@ from paddle import Tensor
 
 from .._core.adapting import or_own_method
 from .._core.aliases import adopt_memory
+from .._core.devices import device
 from .._core.dtypes import DType, cast, category
 from .._core.factories import as_dtype, as_int, as_ints, sizes_of
 from .._core.moving import moved
@@ -48,6 +49,19 @@ def _is_dtype(value: Any) -> bool:
 @or_own_method
 def to(self: Tensor, *args: Any, **options: Any) -> Tensor:
     """`memory_format` has no effect on values."""
+    given = _targets(args, options)
+    result = as_tensor(moved(self, given.get("device"), bool(given.get("non_blocking"))), given.get("dtype"))
+    return self.clone() if given.get("copy") and result is self else result
+
+
+def parse_to(*args: Any, **options: Any) -> tuple[Any, DType, bool, Any]:
+    """The device, dtype, `non_blocking` and memory format that a call of `to` names."""
+    given = _targets(args, options)
+    named = None if given.get("device") is None else device(given["device"])
+    return named, as_dtype(given.get("dtype")), bool(given.get("non_blocking")), given.get("memory_format")
+
+
+def _targets(args: tuple[Any, ...], options: dict[str, Any]) -> dict[str, Any]:
     first = "tensor" if args and is_tensor(args[0]) else "dtype"
     names = [first, "non_blocking", "copy"]
     if args and not is_tensor(args[0]) and not _is_dtype(args[0]):
@@ -57,8 +71,7 @@ def to(self: Tensor, *args: Any, **options: Any) -> Tensor:
         raise TypeError(f"to() takes no argument {unknown.pop()!r}")
     if (model := given.get("tensor")) is not None:
         given.update(dtype=model.dtype, device=model.place if is_eager(model) else None)
-    result = as_tensor(moved(self, given.get("device"), bool(given.get("non_blocking"))), given.get("dtype"))
-    return self.clone() if given.get("copy") and result is self else result
+    return given
 
 
 @or_own_method

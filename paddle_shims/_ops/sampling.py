@@ -11,13 +11,14 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from .._core import draws, rejection
+from .._core import draws, meta, rejection
 from .._core.adapting import or_own_method, with_out
 from .._core.devices import is_on_card
 from .._core.draws import SIGNIFICANT_BITS, Layout
 from .._core.dtypes import DType, cast, category, default_dtype, result_type, widened
 from .._core.factories import as_int, as_ints, factory, sizes_of
 from .._core.patching import original
+from .._core.placing import is_making_meta
 from .._core.random import drawing
 from .._core.tensors import is_eager, is_tensor, is_tracked
 from .._core.twister import Twister
@@ -53,12 +54,16 @@ def _layout(sizes: tuple[Any, ...], size: Any) -> Layout:
 
 @factory
 def rand(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
+    if is_making_meta():
+        return meta.empty(_layout(sizes, size).shape, dtype or default_dtype())
     with drawing(None) as stream:
         return draws.uniform(stream, _layout(sizes, size), dtype or default_dtype())
 
 
 @factory
 def randn(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
+    if is_making_meta():
+        return meta.empty(_layout(sizes, size).shape, dtype or default_dtype())
     with drawing(None) as stream:
         return draws.normal(stream, _layout(sizes, size), dtype or default_dtype())
 
@@ -200,6 +205,8 @@ def _require_positive(name: str, value: float) -> None:
 def _fill(
     tensor: Tensor, generator: Any, draw: Callable[[Twister | None, Layout], Tensor], casting: bool = False
 ) -> Tensor:
+    if meta.is_meta(tensor):
+        return tensor
     with drawing(generator, tensor) as stream:
         return write(tensor, draw(stream, Layout.of(tensor)), casting=casting, is_new=True)
 

@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 
 from .. import _private as private
+from .._core import placing
 from .._core.aliases import add_view
 from .._core.devices import HOST, card, current_index, is_on_card
 from .._core.dtypes import DType, category, default_dtype
@@ -177,4 +178,4 @@ def set_default_tensor_type(t: Any) -> None:
     if category(chosen.dtype) != 2:
         raise TypeError("the default tensor type must be a floating-point one")
     set_default_dtype(chosen.dtype)
-    private.set_default_place(chosen.device())
+    placing.set_default_place(chosen.device())

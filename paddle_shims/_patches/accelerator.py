@@ -16,6 +16,7 @@ from .._core.devices import (
     card_index,
     device,
     is_on_card,
+    names_meta,
     place_of,
 )
 from .._core.moving import moved, pinned
@@ -23,12 +24,11 @@ from .._core.patching import Function
 from .._core.tensor_hooks import for_rest_of_pass
 from .._core.tensors import is_eager
 from .._ops import conversions
+from .creation import FACTORIES, FROM_A_MODEL, NEW_BESIDE
 from .deciding import Arguments, Keywords, always, argument
 from .layers import as_module
 from .registry import divert, wrap
 
-_FACTORIES = "zeros ones empty full arange linspace logspace eye rand randn randint randperm"
-_FROM_A_MODEL = "zeros_like ones_like empty_like full_like rand_like randn_like randint_like"
 _WHY = "Puts tensors where torch does, on a machine with an accelerator."
 
 
@@ -36,7 +36,7 @@ def _making(own: Function, has_model: bool = False, place_position: int | None =
     """Paddle knows only its own names for a device, and some of its factories know only the default."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        if not paddle.in_dynamic_mode():
+        if not paddle.in_dynamic_mode() or names_meta(kwargs.get("device")):
             return own(*args, **kwargs)
         named = kwargs.pop("device", None)
         named = kwargs.pop("place", None) if named is None else named
@@ -107,11 +107,11 @@ if not private.was_default_place_chosen():
     paddle.set_device("cpu")
 wrap("_current_expected_place_", lambda own: lambda: placing.place_for_caller(), private.DEFAULT_PLACE_READERS, _WHY)
 wrap("to_tensor", functools.partial(_making, place_position=2), [paddle], _WHY)
-for _name in _FACTORIES.split():
+for _name in FACTORIES.split():
     wrap(_name, _making, [paddle], _WHY)
-for _name in _FROM_A_MODEL.split():
+for _name in FROM_A_MODEL.split():
     wrap(_name, functools.partial(_making, has_model=True), [paddle], _WHY)
-for _name in ("new_zeros", "new_ones", "new_empty", "new_full"):
+for _name in NEW_BESIDE.split():
     wrap(_name, functools.partial(_making, has_model=True), [Tensor], _WHY)
 
 divert("to", conversions.to, _names_a_device, owners=[Tensor], data=None, why=_WHY)

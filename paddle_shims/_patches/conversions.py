@@ -11,9 +11,10 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core.devices import gpu_index, is_on_card, vendor_count
+from .._core.devices import gpu_index, is_on_card, names_meta, vendor_count
 from .._core.dtypes import cast
 from .._core.lazy import deferred
+from .._core.meta import is_meta
 from .._core.moving import is_pinned, moved, pinned
 from .._core.patching import Function, original
 from .._core.tensors import is_eager, is_tensor
@@ -78,7 +79,7 @@ def _dim_order(self: Tensor) -> tuple[int, ...]:
 def _is_refused_target(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     """torch reads a number as a GPU, and Python's number types as dtypes."""
     targets = (*args[1:3], kwargs.get("device"), kwargs.get("dtype"))
-    is_odd = any(type(target) is int or isinstance(target, type) for target in targets)
+    is_odd = any(type(target) is int or isinstance(target, type) or names_meta(target) for target in targets)
     if not kwargs and len(args) == 2 and not is_odd:
         return not is_eager(args[0]) and not isinstance(args[1], paddle.dtype)
     is_missing = (
@@ -123,6 +124,7 @@ add("storage_offset", lambda self: self.offset // self.element_size(), [Tensor])
 add("is_pinned", lambda self, device=None: is_pinned(self), [Tensor])
 add("nbytes", property(lambda self: conversions.numel(self) * self.element_size()))
 add("is_cpu", property(lambda self: not is_on_card(self)), [Tensor])
+add("is_meta", property(is_meta))
 # Kinds of tensor and device that converted code cannot make.
-for _name in ("meta", "mps", "xla", "ipu", "mtia", "maia", "vulkan", "mkldnn", "nested", "quantized"):
+for _name in ("mps", "xla", "ipu", "mtia", "maia", "vulkan", "mkldnn", "nested", "quantized"):
     add(f"is_{_name}", property(lambda self: False))

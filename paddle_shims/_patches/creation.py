@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
+from .._core.devices import names_meta
 from .._core.dtypes import COMPLEX, FLOATS, category, default_dtype
 from .._core.factories import as_dtype
 from .._core.patching import Function, original
@@ -29,6 +30,9 @@ from .deciding import (
 )
 from .registry import FOR_EARLIER_OUTPUT, add, divert
 
+FACTORIES = "zeros ones empty full arange linspace logspace eye rand randn randint randperm"
+FROM_A_MODEL = "zeros_like ones_like empty_like full_like rand_like randn_like randint_like"
+NEW_BESIDE = "new_zeros new_ones new_empty new_full"
 _HAS_TORCH_OPTION = has_keyword("layout memory_format generator")
 _DRAWN_INTEGERS = (None, "int32", "int64", np.int32, np.int64, paddle.int32, paddle.int64)
 _TORCH_KEYWORDS = {"x": "input", "shape": "size", "stop": "end", "num": "steps", "num_rows": "n", "num_columns": "m"}
@@ -47,8 +51,11 @@ def _divert(name: str, shim: Function, *tests: Test, data: int | None = 0) -> No
 
 
 def _has_odd_options(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
-    """torch reads a number as a GPU, and Python's number types as dtypes."""
-    return bool(kwargs) and (type(kwargs.get("device")) is int or kwargs.get("dtype") in (int, float, bool, complex))
+    """torch reads a number as a GPU, and Python's number types as dtypes. Paddle has no meta device."""
+    if not kwargs:
+        return False
+    device = kwargs.get("device")
+    return type(device) is int or names_meta(device) or kwargs.get("dtype") in (int, float, bool, complex)
 
 
 def _asks_for_dtype_without(kernel: str) -> Test:

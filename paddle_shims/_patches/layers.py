@@ -10,7 +10,9 @@ import paddle
 from paddle.nn import Layer
 
 from .. import _private as private
+from .._core.devices import names_meta
 from .._core.layers import transform_tensors
+from .._ops.factories import empty_like
 from .._ops.tensor_types import TensorType
 from .deciding import (
     Arguments,
@@ -91,7 +93,7 @@ class _Additions:
         """torch's compiler changes speed, not results. `paddle.jit.to_static` is Paddle's counterpart."""
 
     def to_empty(self: Layer, *, device: Any, recurse: bool = True) -> Layer:
-        transform_tensors(self, lambda tensor: tensor if device is None else tensor.to(device), recurse)
+        transform_tensors(self, lambda tensor: empty_like(tensor, device=device), recurse)
         return self
 
 
@@ -117,7 +119,7 @@ def as_module(name: str) -> Hook:
 def _is_torchs_target(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
     """Paddle takes a device first, in words or as a place."""
     first = argument(args, kwargs, 1, "device")
-    is_odd = isinstance(first, paddle.dtype | paddle.Tensor | int)
+    is_odd = isinstance(first, paddle.dtype | paddle.Tensor | int) or names_meta(first)
     return is_odd or not {"memory_format", "tensor"}.isdisjoint(kwargs)
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from paddle import Tensor
 
+from .._core.aliases import version_of
 from .._ops import conversions, joining, shapes, tensor_odds
+from .._ops.storages import Storage
 from .registry import add
 
 
@@ -27,6 +29,10 @@ add("map_", lambda self, other, callable: tensor_odds.mapped(self, callable, oth
 add("map2_", lambda self, x, y, callable: tensor_odds.mapped(self, callable, x, y), [Tensor])
 add("const_data_ptr", Tensor.data_ptr, [Tensor])
 add("module_load", _module_load, [Tensor])
+add("untyped_storage", lambda self: Storage(self), [Tensor])
+add("storage", lambda self: Storage(self, self.dtype), [Tensor])
+add("_version", property(version_of), [Tensor])
+add("is_inference", lambda self: False)
 add("resize", shapes.reshape)
 add("resize_as", lambda self, tensor: shapes.reshape(self, tensor.shape))
 # In torch too these are always false, and assigning `volatile` has no effect.

@@ -57,6 +57,10 @@ from ._objects import all_gather_object as all_gather_object
 from ._objects import broadcast_object_list as broadcast_object_list
 from ._objects import gather_object as gather_object
 from ._objects import scatter_object_list as scatter_object_list
+from ._placements import Partial as Partial
+from ._placements import Placement as Placement
+from ._placements import Replicate as Replicate
+from ._placements import Shard as Shard
 from ._rendezvous import DistBackendError as DistBackendError
 from ._rendezvous import DistError as DistError
 from ._rendezvous import DistNetworkError as DistNetworkError

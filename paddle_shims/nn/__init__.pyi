@@ -201,6 +201,7 @@ LocalResponseNorm: _Any
 PixelShuffle: _Any
 PixelUnshuffle: _Any
 Unflatten: _Any
+_EXTRA_STATE_KEY_SUFFIX: _Any
 _LinearWithBias: _Any
 _ntuple: _Any
 _pair: _Any

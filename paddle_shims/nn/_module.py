@@ -54,7 +54,10 @@ class Module(Layer):
             for table in (own, own["_parameters"], own[private.SUBLAYERS], own["_buffers"]):
                 if table is not home:
                     table.pop(name, None)
-            self._register(home, name, value)
+            if is_parameter and type(self).register_parameter is not _register_parameter:
+                self.register_parameter(name, value)
+            else:
+                self._register(home, name, value)
         elif hasattr(value, "_buffer_is_persistent"):
             own.pop(name, None)
             self.register_buffer(name, value, value._buffer_is_persistent)
@@ -264,3 +267,6 @@ class Module(Layer):
 
     def extra_repr(self) -> str:
         return ""
+
+
+_register_parameter = Module.register_parameter  # subclasses override it, and libraries replace it for a time

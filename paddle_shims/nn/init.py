@@ -13,6 +13,7 @@ from .._core import draws
 from .._core.draws import Layout
 from .._core.dtypes import DType, cast, widened
 from .._core.lazy import lazy_namespace
+from .._core.meta import is_meta
 from .._core.random import drawing
 from .._core.twister import Twister
 from .._core.writing import write
@@ -70,6 +71,8 @@ def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any 
 def trunc_normal_(
     tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator: Any = None
 ) -> Tensor:
+    if is_meta(tensor):
+        return tensor
     low, high = (math.erf((bound - mean) / (std * math.sqrt(2))) for bound in (a, b))
     with drawing(generator, tensor) as stream:
         if stream is not None:
@@ -107,11 +110,11 @@ def constant_(tensor: Tensor, val: Any) -> Tensor:
 
 
 def ones_(tensor: Tensor) -> Tensor:
-    return constant_(tensor, 1)
+    return _no_grad_fill_(tensor, 1)
 
 
 def zeros_(tensor: Tensor) -> Tensor:
-    return constant_(tensor, 0)
+    return _no_grad_fill_(tensor, 0)
 
 
 def eye_(tensor: Tensor) -> Tensor:
@@ -137,11 +140,11 @@ def _xavier_std(tensor: Tensor, gain: float) -> float:
 
 def xavier_uniform_(tensor: Tensor, gain: float = 1.0, generator: Any = None) -> Tensor:
     bound = math.sqrt(3) * _xavier_std(tensor, gain)
-    return uniform_(tensor, -bound, bound, generator)
+    return _no_grad_uniform_(tensor, -bound, bound, generator)
 
 
 def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator: Any = None) -> Tensor:
-    return normal_(tensor, 0.0, _xavier_std(tensor, gain), generator)
+    return _no_grad_normal_(tensor, 0.0, _xavier_std(tensor, gain), generator)
 
 
 def _kaiming_std(tensor: Tensor, a: float, mode: str, nonlinearity: str) -> float:
@@ -154,20 +157,20 @@ def kaiming_uniform_(
     tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
 ) -> Tensor:
     bound = math.sqrt(3) * _kaiming_std(tensor, a, mode, nonlinearity)
-    return uniform_(tensor, -bound, bound, generator)
+    return _no_grad_uniform_(tensor, -bound, bound, generator)
 
 
 def kaiming_normal_(
     tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
 ) -> Tensor:
-    return normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
+    return _no_grad_normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
 
 
 def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> Tensor:
     if tensor.ndim < 2:
         raise ValueError("only a tensor with 2 or more dimensions can be orthogonal")
 
-    if 0 in tensor.shape:
+    if 0 in tensor.shape or is_meta(tensor):
         return tensor
     shape = [tensor.shape[0], math.prod(tensor.shape[1:])]
     matrix = widened(sampling.randn(shape, dtype=tensor.dtype, device=tensor.place, generator=generator))
@@ -181,7 +184,7 @@ def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any =
     if tensor.ndim != 2:
         raise ValueError(f"expected a matrix, not the shape {list(tensor.shape)}")
 
-    (rows, columns), values = tensor.shape, widened(normal_(tensor, 0.0, std, generator).detach())
+    (rows, columns), values = tensor.shape, widened(_no_grad_normal_(tensor, 0.0, std, generator).detach())
     zeros = math.ceil(sparsity * rows)
     with drawing(None, tensor) as stream:  # as on torch, `generator` does not choose the zeros
         if stream is None:
@@ -192,7 +195,7 @@ def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any =
     return _fill(tensor, values.masked_fill(is_zero, 0.0))
 
 
-# The spellings of early versions, and the private ones that projects import.
+# The spellings of early versions, and the private ones, which stay when a program replaces a public one.
 uniform = _no_grad_uniform_ = uniform_
 normal = _no_grad_normal_ = normal_
 constant = _no_grad_fill_ = constant_

@@ -16,6 +16,7 @@ from .._formats.stored import ELEMENT_TYPES, StoredTensor, reading
 
 
 def safe_open(filename: Any, framework: str, device: Any = "cpu", **options: Any) -> Any:
+    """`backend`, the one option, changes no result."""
     if framework in ("pt", "torch", "pytorch"):
         return _OpenFile(filename, device)
     return importlib.import_module("safetensors").safe_open(filename, framework, device, **options)

@@ -15,6 +15,7 @@ from .._core.stored_tensors import cpu_tensor, own_copy
 from .._formats.files import destination
 from .._formats.safetensors import read_safetensors, write_safetensors
 from .._formats.stored import StoredTensor, reading
+from .._ops.storages import Storage
 from . import safe_open as safe_open
 
 
@@ -66,6 +67,14 @@ def load_model(
             f"{filename} does not fit {type(model).__name__}: it lacks {sorted(missing)}, and has too many {unexpected}"
         )
     return missing, unexpected
+
+
+def storage_ptr(tensor: Tensor) -> int:
+    return Storage(tensor).data_ptr()
+
+
+def storage_size(tensor: Tensor) -> int:
+    return Storage(tensor).nbytes()
 
 
 def _tied_names(state: Mapping[str, Tensor]) -> list[list[str]]:

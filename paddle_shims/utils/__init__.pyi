@@ -7,6 +7,8 @@ from . import hooks as hooks
 from . import model_zoo as model_zoo
 from . import tensorboard as tensorboard
 
+_python_dispatch: _Any
 _pytree: _Any
 cpp_extension: _Any
 dlpack: _Any
+swap_tensors: _Any

@@ -70,8 +70,6 @@ test_casts_end_the_gradient = table(
 )
 
 test_marks = table(
-    case("torch.Tensor.storage", "torch.ones(1).storage()", expect_mark="T101"),
-    case("torch.Tensor.untyped_storage", "floats(1).untyped_storage()", expect_mark="T101"),
     case("torch.qint8", "torch.qint8", expect_mark="T101"),
 )
 

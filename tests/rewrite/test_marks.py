@@ -55,8 +55,8 @@ def test_a_pattern_keeps_dotted_names():
         ("torch.tidy(x, sparse=flag)", (2, 1), "T102"),
         ("torch.cat(x, size=1)", (2, 1), "T103"),
         ("import timm.layers, timm.models", (2, 1), "T104"),
-        ("__import__('torch.nn')", (2, 1), "T105"),
-        ("torch.cat = mine", (2, 1), "T106"),
+        ("torch.nothing = mine", (2, 1), "T101"),
+        ("torch.float32 = mine", (2, 1), "T106"),
     ],
 )
 def test_diagnostics(code, position, mark):

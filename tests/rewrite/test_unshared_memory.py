@@ -1,4 +1,4 @@
-"""Marks for memory that Paddle lacks: that shared with numpy, and the meta device."""
+"""Marks for memory that torch shares with numpy, and Paddle does not."""
 
 import pytest
 from torch2paddle import convert_source
@@ -56,24 +56,3 @@ def test_a_write_that_the_other_side_would_see_is_marked(code, line):
 )
 def test_a_copy_that_nothing_tells_from_shared_memory_is_not_marked(code):
     assert marks(code) == []
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "with torch.device('meta'):\n    net = nn.Linear(2, 2)",
-        "y = torch.empty(2, device='meta')",
-        "y = nn.Linear(2, 2, device='meta' if flag else 'cpu')",
-        "y = x.to('meta')",
-        "y = torch.load(a, map_location='meta')",
-        "torch.set_default_device('meta')",
-        "y = torch.zeros(2, device=torch.device('meta'))",
-    ],
-)
-def test_the_meta_device_is_marked(code):
-    assert marks(code) == [("T102", 1)]
-
-
-def test_a_comparison_with_the_meta_device_is_not_marked():
-    code = "y = x.is_meta, x.device.type == 'meta', x.device == torch.device('meta'), k in [torch.device('meta')]"
-    assert marks(code + "\nreturn x.to('cpu'), a['meta']") == []

@@ -42,6 +42,12 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "rebind": "name = x.name\nrebind(x, y)\nx.sum().backward()\nx.name == name and leaf.grad.tolist() == [2, 2]",
     "share_memory_of": "z = paddle.empty([0])\nshare_memory_of(x.T, z)\nz.zero_()\n"
     "z.shape == [3, 2] and x.sum() == 0 and x.inplace_version == 0",
+    "start_of_memory": "start_of_memory(x[1]) == x.data_ptr() and start_of_memory(paddle.Tensor()) == 0",
+    "on_memory": "data = np.zeros(24, 'uint8')\nz = on_memory(data, [2, 3], paddle.int32)\ndata[4] = 1\n"
+    "z.tolist() == [[0, 1, 0], [0, 0, 0]] and z.strides == [3, 1]",
+    "general_dtype": "general_dtype(core.VarDesc.VarType.FP32) is general_dtype(x.dtype) is paddle.float32",
+    "is_kernel": "import inspect\nis_kernel(inspect.unwrap(kernels.matmul)) and not is_kernel(paddle.seed)",
+    "loaded_modules": "kernels in loaded_modules() and core.eager.ops not in loaded_modules()",
     "is_same_place": "is_same_place(x.place, y.place)",
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
     "checked_lookup": "try:\n    checked_lookup(paddle.zeros([1]), array([1]))\nexcept (IndexError, ValueError):\n"

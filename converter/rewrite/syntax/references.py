@@ -6,7 +6,7 @@ import ast
 
 from ...analysis.names import Reference
 from ...report.codes import Code
-from ...rules.model import Rule
+from ...rules.model import TENSOR, Rule
 from ...rules.signature import literal_value
 from ..calls import CallRewriter, replace_name
 from ..context import Context
@@ -63,7 +63,10 @@ def _write_placeholder(context: Context, reference: Reference) -> None:
         is_setting = reference.rule is None and context.rules.settings_holder(reference.path)
         (_write_idle_setting if is_setting else _write_replacement)(context, reference, node)
         return
-    context.mark_unsupported(reference.path, reference.rule, node)
+    if _write_own_operator(context, reference):
+        return
+    if not (reference.rule and reference.rule.no_instances and _is_only_tested(context, reference.rule, node)):
+        context.mark_unsupported(reference.path, reference.rule, node)
     if context.scopes.is_in_pattern(node):
         replace_name(context, node, context.naming.spell("shims.unsupported.pattern", node, reference))
         return
@@ -81,6 +84,20 @@ def _write_idle_setting(context: Context, reference: Reference, target: ast.Attr
     replace_name(context, target.value, context.naming.spell("shims.backends.unread", target, reference))
 
 
+def _is_only_tested(context: Context, rule: Rule, node: ast.expr) -> bool:
+    return not isinstance(context.scopes.parent[node], ast.Attribute) and _is_used_as_type(context, rule, node)
+
+
+def _write_own_operator(context: Context, reference: Reference) -> bool:
+    """`torch.ops.space.name`, if the project defines operators in that space."""
+    inner = reference.path.removeprefix("torch.ops.")
+    if inner.partition(".")[0] not in context.names.modules.operator_spaces:
+        return False
+    replace_name(context, reference.node, context.shim(f"library.ops.{inner}", reference.node))
+    context.count("torch.ops", "shims", reference.node)
+    return True
+
+
 def _write_replacement(context: Context, reference: Reference, target: ast.Attribute) -> None:
     """`torch.x = value`, where converted code would not read it."""
     if reference.rule and not reference.rule.unsupported:
@@ -95,12 +112,15 @@ def _write_value(context: Context, reference: Reference) -> None:
     node, rule = reference.node, reference.rule
     if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
         is_setting = rule and rule.kind == "constant" and rule.shim
-        if not is_setting:
+        if not is_setting and not (rule and rule.name in context.names.modules.replaced):
             _write_replacement(context, reference, node)
             return
+        if rule and rule.owner == "torch.nn.functional":
+            message = f"{reference.path} is replaced here. Your own calls see that, and the built-in layers do not."
+            context.ledger.mark(Code.T106, reference.path, node, message)
     if rule is None:
         dotted = _namespace_value(context, reference)
-    elif rule.kind == "class" and _is_used_as_type(context, node):
+    elif rule.kind == "class" and _is_used_as_type(context, rule, node):
         dotted = rule.type or rule.target or context.naming.value_of(rule)
     else:
         dotted = context.naming.value_of(rule)
@@ -137,13 +157,14 @@ def _lookup_by_name(context: Context, namespace: ast.expr) -> tuple[ast.expr, as
     return None
 
 
-def _is_used_as_type(context: Context, node: ast.AST) -> bool:
+def _is_used_as_type(context: Context, rule: Rule, node: ast.AST) -> bool:
     """Whether the class is only tested against, or extended, so that Paddle's own class serves."""
     if node in context.scopes.annotations:
         return True
     parent = context.scopes.parent[node]
-    if isinstance(parent, ast.Attribute):
-        return not isinstance(parent.ctx, ast.Load)
+    if isinstance(parent, ast.Attribute):  # a method that the shim class has itself would hide one set on Paddle's
+        member = context.rules.get(f"{rule.name}.{parent.attr}")
+        return not isinstance(parent.ctx, ast.Load) and not (member and member.owner != TENSOR and rule.shim)
     while isinstance(parent, ast.Tuple | ast.BinOp):
         node, parent = parent, context.scopes.parent[parent]
     if isinstance(parent, ast.Call):
