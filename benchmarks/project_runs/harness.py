@@ -11,15 +11,16 @@ import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from torch2paddle.project.convert import convert_project
 
 TIME_LIMIT = 1200
 SIMULATOR = Path(__file__).parents[2] / "tests/support/accelerator/simulator.py"
 WITHOUT_TORCH = 'import sys\n\nsys.modules["torch"] = sys.modules["torchvision"] = None\n'
 # Some CPU builds of torch lack the operators that torchvision registers for when it is imported.
-TORCHVISION_HELPER = """
+TORCHVISION_HELPER = f"""
 import sys
 
 class Finder:
@@ -28,7 +29,17 @@ class Finder:
             import torch
             for operator in ("nms", "qnms"):
                 if not hasattr(torch.ops.torchvision, operator):
-                    torch.library.define(f"torchvision::{operator}", "(Tensor d, Tensor s, float t) -> Tensor")
+                    torch.library.define("torchvision::" + operator, "(Tensor d, Tensor s, float t) -> Tensor")
+                    torch.library.impl("torchvision::" + operator, "cpu", nms)
+                    sys.modules["torchvision.extension"]._assert_has_ops = lambda: None
+
+def nms(*arguments):
+    sys.path.append({str(SIMULATOR.parents[1] / "both_sides")!r})
+    try:
+        from vision_kernels import nms
+    finally:
+        sys.path.pop()
+    return nms(*arguments)
 
 sys.meta_path.insert(0, Finder())
 """
@@ -79,13 +90,14 @@ class Side:
     has_torch: bool
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     device: str | None = None  # the make of the simulated accelerator
+    python: Path = Path(sys.executable)
 
     def run(self, *arguments: object) -> str:
         """The standard output of `python ARGUMENTS` in the project's folder."""
         modules = {**self.stand_ins, "sitecustomize": TORCHVISION_HELPER if self.has_torch else WITHOUT_TORCH}
         if self.device:
             modules["sitecustomize"] += f"import runpy\nrunpy.run_path({str(SIMULATOR)!r})['start']({self.device!r})\n"
-        command = [sys.executable, *map(str, arguments)]
+        command = [str(self.python), *map(str, arguments)]
         what = f"{' '.join(command[1:])} on {'torch' if self.has_torch else 'Paddle'}"
         with tempfile.TemporaryDirectory() as path:
             for name, text in modules.items():
@@ -106,6 +118,7 @@ class Project(NamedTuple):
     """`set_up` adds data and scripts to the copy before it is converted.
 
     `stand_ins` has the source of modules, by name, that both sides import in place of libraries that download.
+    With `requirements`, each side runs in an environment of its own, Paddle's filled by `torch2paddle install`.
     """
 
     name: str
@@ -114,6 +127,24 @@ class Project(NamedTuple):
     run: Callable[[Side, Side], Iterable[Check]]
     set_up: Callable[[Path], None] | None = None
     stand_ins: Mapping[str, str] = {}
+    requirements: str = ""
+
+
+def edit(path: Path, changes: Mapping[str, str]) -> None:
+    """Replace texts in a file of the project, before it is converted."""
+    text = path.read_text(encoding="utf-8")
+    for old, new in changes.items():
+        if old not in text:
+            raise RunFailed(f"{path} lacks {old!r}: is the checkout at the commit that docs/benchmarks.md names?")
+        text = text.replace(old, new)
+    path.write_text(text, encoding="utf-8")
+
+
+def same_arrays(label: str, on_torch: Any, on_paddle: Any, tolerance: float = 1e-4) -> Check:
+    """The tolerance is relative to the largest number, where that is above 1."""
+    wanted, got = np.asarray(on_torch, float), np.asarray(on_paddle, float)
+    holds = wanted.shape == got.shape and np.abs(wanted - got).max() <= tolerance * np.abs(wanted).max(initial=1)
+    return Check(label, f"{wanted.flat[-1]:.6g}", f"{got.flat[-1]:.6g}", bool(holds))
 
 
 def prepare(

@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 
 def chain(length: int, symbols: int, seed: int) -> np.ndarray:
@@ -25,3 +26,16 @@ def write_digits(folder: Path, numbers: np.random.Generator) -> None:
         images = (patterns[labels] * numbers.integers(256, size=(count, 28, 28))).astype(np.uint8)
         (folder / f"{part}-images-idx3-ubyte").write_bytes(struct.pack(">4i", 2051, count, 28, 28) + images.tobytes())
         (folder / f"{part}-labels-idx1-ubyte").write_bytes(struct.pack(">2i", 2049, count) + labels.tobytes())
+
+
+def write_squares(path: Path, size: int, numbers: np.random.Generator) -> list[tuple[int, int, int, int]]:
+    """A red and a green square on noise. Returns the class, left, top and side of each."""
+    pixels, squares = numbers.integers(64, size=(size, size, 3), dtype=np.uint8), []
+    for colour in range(2):
+        side = int(numbers.integers(size // 4, size // 2))
+        left, top = colour * (size - side), int(numbers.integers(size - side))
+        pixels[top : top + side, left : left + side, colour] = 255
+        squares.append((colour, left, top, side))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(pixels).save(path)
+    return squares
