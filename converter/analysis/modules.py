@@ -131,6 +131,8 @@ def module_key(path: PurePath) -> str:
 class Modules:
     """Resolves imports among the files of a project, given by their paths relative to its root."""
 
+    is_library = False
+
     def __init__(
         self,
         summaries: Mapping[PurePath, Summary],
@@ -328,11 +330,16 @@ class Modules:
 
 
 class InstalledModules(Modules):
-    """The modules of a library. Any of them can be handed tensors, and its absolute imports start at its root."""
+    """The modules of a library. If it takes tensors at all, any of them can. Its absolute imports start at its root."""
+
+    is_library = True
+
+    def __init__(self, summaries: Mapping[PurePath, Summary], rules: RuleSet, takes_tensors: bool) -> None:
+        super().__init__(summaries, rules)
+        self._takes_tensors = takes_tensors
 
     def handles_tensors(self, file: PurePath) -> bool:
-        imports = self.summaries[file].imports if file in self.summaries else []
-        return any(map(self._is_torch, imports)) or not any(map(_is_paddle, imports))
+        return file in self._torch_users or (self._takes_tensors and file not in self._paddle_users)
 
     def gets_library_tensors(self, file: PurePath) -> bool:
         return False

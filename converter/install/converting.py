@@ -107,8 +107,8 @@ def _converted_code(order: Order, rules: RuleSet, jobs: int, progress: Progress 
         for member, data in order.wheel.contents(_CODE):
             members[path := Path(import_path(member))] = member
             files.write(folder / path, data)
-        chosen = [path for path, member in members.items() if order.only is None or member in order.only]
-        results = convert_library(Path(folder), sorted(members), chosen, rules, jobs, progress)
+        probing = None if order.only is None else {Path(import_path(member)) for member in order.only}
+        results = convert_library(Path(folder), sorted(members), probing, rules, jobs, progress)
         return {members[result.path]: result for result in results}
 
 

@@ -18,16 +18,22 @@ from .tree import Tree
 
 
 def convert_library(
-    root: Path, paths: list[Path], chosen: Collection[Path], rules: RuleSet, jobs: int, progress: Progress | None
+    root: Path,
+    paths: list[Path],
+    probing: Collection[Path] | None,
+    rules: RuleSet,
+    jobs: int,
+    progress: Progress | None,
 ) -> Iterator[FileResult]:
-    """The results for the `chosen` files; the other `paths` only give names. Nothing is written, not even shims."""
+    """Nothing is written, not even shims. A library that takes no tensors has only its `probing` files converted."""
     tree = Tree(root, Path(), paths)
     forms: dict[Path, Form] = {path: "python" for path in paths if form_of(root, path) == "python"}
     documents = Documents(tree, forms, rules, PADDLE_REQUIREMENT)
     processes = workers.processes_for(jobs, sum((root / path).stat().st_size for path in forms))
     found = zip(forms, workers.run(documents.summary, list(forms), processes, lambda path: None), strict=True)
-    documents.modules = InstalledModules({module_path(path): outcome[0] for path, outcome in found if outcome}, rules)
-    converted = [path for path in chosen if path in forms]
+    summaries = {module_path(path): outcome[0] for path, outcome in found if outcome}
+    documents.modules = InstalledModules(summaries, rules, takes_tensors=probing is None)
+    converted = [path for path in forms if probing is None or path in probing]
     crashed = partial(failure, tree, code=Code.T002, message="the converter's process died; left unchanged")
     for done, result in enumerate(workers.run(documents.result, converted, processes, crashed), 1):
         if progress:

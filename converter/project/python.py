@@ -61,7 +61,7 @@ def summarise(text: str, tree: ast.Module) -> Summary:
 
 def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: PurePath, shown: str) -> Conversion:
     """`tree` spares parsing the text again. Raises SourceError."""
-    if not modules.handles_tensors(file) and not _may_ask_for_torch(text, file):
+    if not modules.handles_tensors(file) and not _may_ask_for_torch(text, file, modules):
         return Conversion(text, tuple(earlier_marks(text, shown)))
     try:
         return rewrite_module(text, tree or parse(text), modules, file, shown)
@@ -69,9 +69,10 @@ def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: P
         raise SourceError("nested too deeply to convert") from None
 
 
-def _may_ask_for_torch(text: str, file: PurePath) -> bool:
+def _may_ask_for_torch(text: str, file: PurePath, modules: Modules) -> bool:
     """Not Paddle's own code, nor a build script, which runs before Paddle is installed."""
-    return "torch" in text and file.name != "setup.py" and bool(_PROBE.search(text)) and not _PADDLE.search(text)
+    can_get_name = "torch" in text or modules.is_library
+    return can_get_name and file.name != "setup.py" and bool(_PROBE.search(text)) and not _PADDLE.search(text)
 
 
 def check_output(original: str, converted: str) -> None:

@@ -13,6 +13,7 @@ from .._core.lazy import ROOT
 from ._fetched import converting_spec
 
 _HOMES = {"torch": [], "torchvision": ["vision"]}
+_TAG_OF_CONVERSION = re.compile(r"[+.]paddle$")
 
 
 def _is_torchs(name: object) -> bool:
@@ -100,6 +101,7 @@ def finding_torch(asked: Any) -> Any:
         if function == "get_distribution" and isinstance(name, str):
             package = re.split(r"[^\w.-]", name)[0]
             name = package if package in _HOMES else name
-        return (_ANSWERS[function] if _is_torchs(name) else asked)(name, *args, **kwargs)
+        found = (_ANSWERS[function] if _is_torchs(name) else asked)(name, *args, **kwargs)
+        return _TAG_OF_CONVERSION.sub("", found) if function == "version" and isinstance(found, str) else found
 
     return answer

@@ -13,11 +13,16 @@ from support.projects import command
 
 NETS = {
     "nets/__init__.py": """
+        from importlib.metadata import version
+
+        import looker
         import torch
         import torchvision.transforms.functional as TF
         from torch import nn
 
         from .helpers import best
+
+        assert (version(__name__), version("toucher"), looker.has_torch()) == ("2.0", "0.5", True)
 
         def layer():
             return nn.Linear(2, 2)
@@ -44,7 +49,7 @@ PLAIN = "def f(x):\n    x += 1\n    return x.max(1)\n"
 
 @pytest.fixture(scope="module")
 def family(index, tmp_path_factory):
-    requires = ["torch>=2,<2.1", "torchvision", "toucher", "kernels", "plain", "paddle-shims"]
+    requires = ["torch>=2,<2.1", "torchvision", "toucher", "kernels", "plain", "looker", "paddle-shims"]
     requires += ["triton; sys_platform != 'none'", "absent; python_version < '3'", "torch==1.*; extra == 'more'"]
     requires += ["wrapper; extra == 'more'", "torchaudio; extra == 'more'"]
     make_wheel(index, "nets", "2.0", requires, NETS, headers="Author: Zoë\nProvides-Extra: more\n")
@@ -55,6 +60,11 @@ def family(index, tmp_path_factory):
     make_sdist(index, "from-source", files={"from_source.py": "import os, torch\nimport jinja2, sympy\n"})
     make_wheel(index, "jinja2")
     make_sdist(index, "built-with-torch", build_requires=["torch"])
+    looker = {
+        "looker/__init__.py": "from .finding import has\n\ndef has_torch():\n    return has('torch')\n",
+        "looker/finding.py": f"import importlib.util as u\n{PLAIN}def has(name):\n    return bool(u.find_spec(name))\n",
+    }
+    make_wheel(index, "looker", files=looker)
     toucher = {
         "toucher.py": "def f():\n    import torch\n    return torch.ones(1).tolist()\n\ndef main():\n    print(1)\n",
         "{info}/entry_points.txt": "[console_scripts]\ntoucher = toucher:main\n",
@@ -69,7 +79,14 @@ def family(index, tmp_path_factory):
 
 
 def test_only_what_uses_torch_is_converted(family):
-    converted = {"nets": "2.0", "wrapper": "1.0", "trees": "1.0", "from_source": "1.0", "toucher": "0.5"}
+    converted = {
+        "nets": "2.0",
+        "wrapper": "1.0",
+        "trees": "1.0",
+        "from_source": "1.0",
+        "toucher": "0.5",
+        "looker": "1.0",
+    }
     assert family.target.versions() == {
         "plain": "1.0",
         "jinja2": "1.0",
@@ -77,6 +94,7 @@ def test_only_what_uses_torch_is_converted(family):
     }
     assert (family.site / "plain/a.py").read_text() == (family.site / "trees.py").read_text() == PLAIN
     assert "shims.max(x, 1)" in (family.site / "wrapper.py").read_text()
+    assert PLAIN in (family.site / "looker/finding.py").read_text()
     assert "shims.min(x, 1)" in (family.site / "nets/lazily_loaded.py").read_text()
     assert not list((family.site / "nets").rglob("*paddle_shims*"))
 
@@ -92,7 +110,7 @@ def test_what_cannot_work_is_named_with_advice(family):
 
 def test_the_metadata_is_corrected_and_all_else_is_kept(family):
     nets = PathDistribution(family.site / "nets-2.0+paddle.dist-info")
-    assert nets.requires == ["toucher", "plain", "absent; python_version < '3'", "wrapper; extra == 'more'"]
+    assert nets.requires == ["toucher", "plain", "looker", "absent; python_version < '3'", "wrapper; extra == 'more'"]
     assert (nets.metadata["Author"], nets.metadata.get_payload()) == ("Zoë", "About it.\n")
     assert nets.read_text("licenses/LICENSE") == "Its terms."
     assert nets.read_text("direct_url.json") is None
@@ -103,7 +121,7 @@ def test_the_metadata_is_corrected_and_all_else_is_kept(family):
         "kept",
     ]
     (mark,) = json.loads(nets.read_text("torch2paddle.json"))["marks"]
-    assert "nets/__init__.py:15:12: T101 torch.no_such_api" in mark
+    assert "nets/__init__.py:20:12: T101 torch.no_such_api" in mark
     assert family.target.run("-m", "pip", "check") == "No broken requirements found."
 
 

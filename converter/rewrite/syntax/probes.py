@@ -40,11 +40,11 @@ def _known_start(node: ast.expr) -> tuple[str, bool]:
     return ("." if getattr(node, "id", getattr(node, "attr", "")) in _OWN_NAMES else ""), False
 
 
-def _answer(context: Context, asked: ast.expr, name: ast.expr) -> None:
+def _answer(context: Context, asked: ast.expr, name: ast.expr, is_needed: bool = False) -> None:
     start, is_whole = _known_start(name)
     root, dot, _ = start.partition(".")
     roots = [known for known in ANSWERED if known == root or (not is_whole and not dot and known.startswith(root))]
-    if not roots:
+    if not (roots or is_needed):
         return
     for known in roots:
         if known in ("torch", root) or known in context.scopes.source.text:
@@ -61,11 +61,19 @@ def answer_call(context: Context, node: ast.Call) -> None:
     if paths == {"sys.modules.get"} and isinstance(function, ast.Attribute):
         _answer(context, function.value, node.args[0])
     elif paths and paths <= _IMPORTERS | _OF_METADATA:
-        _answer(context, function, node.args[0])
+        _answer(context, function, node.args[0], _may_get_tagged_version(context, paths, node.args[0]))
         if paths <= _IMPORTERS:
             _mark_unanswered(
                 context, node, is_question=paths.isdisjoint(("importlib.import_module", "builtins.__import__"))
             )
+
+
+def _may_get_tagged_version(context: Context, paths: set[str], name: ast.expr) -> bool:
+    """The version of a converted library ends in `+paddle`, which would fail a check with `==`, `<=` or `int`."""
+    modules = context.names.modules
+    if not (all(path.endswith(".version") for path in paths) and modules.handles_tensors(context.names.file)):
+        return False
+    return modules.is_library or modules.libraries.find(_known_start(name)[0].replace("-", "_")) is not None
 
 
 def _mark_unanswered(context: Context, node: ast.Call, is_question: bool) -> None:
