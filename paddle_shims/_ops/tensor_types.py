@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 
 from .. import _private as private
-from .._core import placing
+from .._core import meta, placing
 from .._core.aliases import add_view
 from .._core.devices import HOST, card, current_index, is_on_card
 from .._core.dtypes import DType, category, default_dtype
@@ -95,6 +95,7 @@ class Tensor(paddle.Tensor, metaclass=_TensorClass, paddle_class=paddle.Tensor):
         if len(args) == 1 and is_tensor(args[0]):
             data = moved(args[0], device)
         else:
+            device = HOST if device is None and placing.default_place() is meta.PLACE else device  # as torch's does
             data = from_sizes_or_data(default_dtype(), device, *args, **keywords)
         return data if cls is Tensor else as_subclass(data, cls)
 
