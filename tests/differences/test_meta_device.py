@@ -53,6 +53,7 @@ kinds(w, x.unsqueeze_(0))""",
 torch.manual_seed(0)
 with torch.device("meta"):
     network()(torch.randn(2, 1, 4, 4)), torch.randperm(5), torch.rand(3).bernoulli()
+nn.utils.skip_init(nn.Linear, 4, 4)
 torch.rand(3)""",
     "refusals": """
 def is_refused(read):
