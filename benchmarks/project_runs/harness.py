@@ -94,7 +94,8 @@ class Side:
 
     def run(self, *arguments: object) -> str:
         """The standard output of `python ARGUMENTS` in the project's folder."""
-        modules = {**self.stand_ins, "sitecustomize": TORCHVISION_HELPER if self.has_torch else WITHOUT_TORCH}
+        hiding = WITHOUT_TORCH if self.python == Path(sys.executable) else ""  # another environment has no torch
+        modules = {**self.stand_ins, "sitecustomize": TORCHVISION_HELPER if self.has_torch else hiding}
         if self.device:
             modules["sitecustomize"] += f"import runpy\nrunpy.run_path({str(SIMULATOR)!r})['start']({self.device!r})\n"
         command = [str(self.python), *map(str, arguments)]
