@@ -383,6 +383,9 @@ from ._ops.seeding import initial_seed as initial_seed
 from ._ops.seeding import manual_seed as manual_seed
 from ._ops.seeding import seed as seed
 from ._ops.seeding import set_rng_state as set_rng_state
+from ._ops.segments import _convert_indices_from_coo_to_csr as _convert_indices_from_coo_to_csr
+from ._ops.segments import _convert_indices_from_csr_to_coo as _convert_indices_from_csr_to_coo
+from ._ops.segments import segment_reduce as segment_reduce
 from ._ops.shapes import as_strided as as_strided
 from ._ops.shapes import as_strided_ as as_strided_
 from ._ops.shapes import flip as flip
@@ -497,6 +500,7 @@ GradScaler: _Any
 Size: _Any
 Stream: _Any
 _C: _Any
+__config__: _Any
 __version__: _Any
 _dynamo: _Any
 _foreach_abs: _Any
@@ -595,6 +599,7 @@ _inductor: _Any
 _jit_internal: _Any
 _logging: _Any
 _sample_dirichlet: _Any
+_segment_reduce: _Any
 _shape_as_tensor: _Any
 _six: _Any
 _softmax_backward_data: _Any

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import paddle
@@ -58,6 +58,15 @@ def softmax_gradient(grad_output: Tensor, output: Tensor, dim: int, input_dtype:
 def is_wrapper(t: object) -> bool:
     """Whether a tensor only wraps others, as those of torch's dispatcher can."""
     return False
+
+
+class UnpackedDualTensor(NamedTuple):
+    primal: Tensor
+    tangent: Tensor | None
+
+
+def unpack_dual(tensor: Tensor, *, level: int | None = None) -> UnpackedDualTensor:
+    return UnpackedDualTensor(tensor, None)
 
 
 __getattr__ = lazy_namespace(__name__)

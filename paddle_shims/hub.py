@@ -7,17 +7,17 @@ import io
 import os
 import re
 import sys
-import urllib.parse
 import urllib.request
 import zipfile
 from typing import Any
+from urllib.parse import urlparse
 
 from ._core.lazy import lazy_namespace
 from ._formats.files import destination
 from .serialization._loading import load as _load
 
 _CHUNK = 1 << 17
-_HASH_IN_NAME = re.compile(r"-([a-f0-9]*)\.")
+HASH_REGEX = re.compile(r"-([a-f0-9]*)\.")
 _folder: str | None = None
 
 
@@ -62,12 +62,12 @@ def load_state_dict_from_url(
     weights_only: bool = False,
 ) -> Any:
     folder = os.path.join(get_dir(), "checkpoints") if model_dir is None else model_dir
-    name = file_name or os.path.basename(urllib.parse.urlparse(url).path)
+    name = file_name or os.path.basename(urlparse(url).path)
     path = os.path.join(folder, name)
     if not os.path.exists(path):
         os.makedirs(folder, exist_ok=True)
         print(f'Downloading: "{url}" to {path}')
-        named_hash = _HASH_IN_NAME.search(name) if check_hash else None
+        named_hash = HASH_REGEX.search(name) if check_hash else None
         download_url_to_file(url, path, named_hash[1] if named_hash else None, progress)
     return _load(_unzipped(path), map_location, weights_only=weights_only)
 

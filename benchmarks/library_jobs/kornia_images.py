@@ -48,7 +48,9 @@ OPERATIONS |= {
     "focal": lambda x: losses.focal_loss(x, x.flip(0).argmax(1), 0.5) + losses.dice_loss(x, x.flip(0).argmax(1)),
     "lovasz": lambda x: losses.lovasz_softmax_loss(x, x.flip(0).argmax(1)),
     "mean_iou": lambda x: metrics.mean_iou(x.argmax(1), x.flip(0).argmax(1), 3),
-    "rotations": lambda x: geometry.rotation_matrix_to_quaternion(geometry.axis_angle_to_rotation_matrix(x[:, :, 0, 0])),
+    "rotations": lambda x: geometry.rotation_matrix_to_quaternion(
+        geometry.axis_angle_to_rotation_matrix(x[:, :, 0, 0])
+    ),
     "lie_group": lambda x: geometry.liegroup.Se3.exp(x[:, 0, 0, :6]).inverse().matrix(),
     "homography": lambda x: geometry.find_homography_dlt(CORNERS.double(), CORNERS + x[:, 0, :4, :2].double()),
     "fundamental": lambda x: geometry.find_fundamental(x[:, 0, :, :2].double(), x[:, 1, :, :2].double()),

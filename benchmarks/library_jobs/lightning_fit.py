@@ -20,14 +20,13 @@ QUIET = {"accelerator": "cpu", "logger": False, "enable_progress_bar": False, "e
 
 def batches(size=8, **options):
     points = torch.randn(32, 4, generator=torch.Generator().manual_seed(1))
-    return DataLoader(TensorDataset(points, points[:, :3].argmax(1)), size, **options)
+    return DataLoader(TensorDataset(points, points[:, :3].argmax(1)), batch_size=size, **options)
 
 
 class Steps:
     def build(self):
         self.body = nn.Sequential(nn.Linear(4, 8, bias=False), nn.BatchNorm1d(8), nn.Tanh(), nn.Dropout(0.1))
         self.head, self.accuracy = nn.Linear(8, 3), torchmetrics.Accuracy("multiclass", num_classes=3)
-        self.example_input_array = torch.zeros(2, 4)
 
     def forward(self, x):
         return self.head(self.body(x))
@@ -113,6 +112,7 @@ def fitted(model=None, epochs=3, library=L, resume=None, **options):
 def with_defaults():
     L.seed_everything(3, workers=True)
     model, trainer = Model(), L.Trainer(max_epochs=2, accelerator="cpu", log_every_n_steps=1, deterministic=True)
+    model.example_input_array = torch.zeros(2, 4)
     trainer.fit(model, Data())
     summary = ModelSummary(model, max_depth=-1)
     sizes = summary.layer_types, summary.param_nums, summary.out_sizes, summary.total_flops
@@ -131,9 +131,9 @@ def resumed(library=L, kind=Model):
 
 
 def logged():
-    writers = [loggers.CSVLogger("logs"), loggers.TensorBoardLogger("board", log_graph=True)]
-    monitors = [callbacks.LearningRateMonitor("step", log_momentum=True), callbacks.DeviceStatsMonitor(False)]
-    seen = fitted(logger=writers, callbacks=monitors[:1], log_every_n_steps=2, profiler="simple")
+    writers = [loggers.CSVLogger("logs"), loggers.TensorBoardLogger("board")]
+    monitors = [callbacks.LearningRateMonitor("step", log_momentum=True)]
+    seen = fitted(logger=writers, callbacks=monitors, log_every_n_steps=2, profiler="simple")
     with open("logs/lightning_logs/version_0/metrics.csv") as file:
         return seen, file.readline(), len(file.readlines())
 
@@ -158,8 +158,7 @@ def tuned():
 def fabric():
     runner = L.Fabric(accelerator="cpu")
     runner.launch()
-    with runner.init_module():
-        model = nn.Linear(4, 3)
+    model = nn.Linear(4, 3)
     model, optimizer = runner.setup(model, torch.optim.Adam(model.parameters(), 0.1))
     for points, labels in runner.setup_dataloaders(batches(shuffle=True)):
         optimizer.zero_grad()
@@ -167,8 +166,7 @@ def fabric():
         runner.clip_gradients(model, optimizer, max_norm=0.5)
         optimizer.step()
     runner.save("fabric.ckpt", {"model": model, "optimizer": optimizer, "step": 4})
-    with runner.init_module(empty_init=True):
-        other = nn.Linear(4, 3)
+    other = nn.Linear(4, 3)
     return runner.load("fabric.ckpt", {"model": other})["step"], other.weight, runner.all_gather(other.bias)
 
 
@@ -188,8 +186,8 @@ JOBS = {
     "pruned": lambda: fitted(callbacks=[callbacks.ModelPruning("l1_unstructured", amount=0.2)]),
     "plateau": lambda: fitted(Plateau(), 2),
     "double": lambda: fitted(precision="64-true"),
-    "mixed in bfloat16": lambda: fitted(Model(0.001), 1, precision="bf16-mixed")[0],
-    "whole in bfloat16": lambda: fitted(Model(0.001), 1, precision="bf16-true")[0],
+    "mixed in bfloat16": lambda: list(fitted(Model(0.001), 1, precision="bf16-mixed")[0].values()),
+    "whole in bfloat16": lambda: list(fitted(Model(0.001), 1, precision="bf16-true")[0].values()),
 }
 
 

@@ -9,9 +9,10 @@ import torch
 
 CONVOLUTIONAL = """
     resnet18 resnetv2_50x1_bit seresnext26d_32x4d ecaresnet26t resnest14d res2net50_26w_4s densenet121 regnety_002
-    efficientnet_b0 tf_efficientnetv2_b0 mixnet_s mobilenetv3_small_050 mobilenetv4_conv_small ghostnet_050 convnext_atto
+    efficientnet_b0 tf_efficientnetv2_b0 mixnet_s mobilenetv3_small_050 mobilenetv4_conv_small ghostnet_050
     convnextv2_atto nf_regnet_b0 repvgg_a0 hrnet_w18_small dla34 cspresnet50 skresnet18 rexnet_100 inception_next_atto
     poolformer_s12 focalnet_tiny_srf edgenext_xx_small mobilevit_xxs fastvit_t8 pvt_v2_b0 efficientvit_b0 resnetblur18
+    convnext_atto
 """
 SMALL = {"img_size": 64, "depth": 2}
 WITH_OPTIONS = {

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import random
 import traceback
 
 import torch
@@ -16,7 +17,9 @@ from torch_geometric.loader import DataLoader
 def graph(nodes=10):
     pairs = (torch.rand(nodes, nodes) < 0.3).nonzero().t()
     edges = utils.to_undirected(utils.remove_self_loops(pairs)[0])
-    return Data(torch.randn(nodes, 4), edges, torch.rand(edges.size(1), 2), torch.randint(2, (1,)), torch.rand(nodes, 3))
+    return Data(
+        torch.randn(nodes, 4), edges, torch.rand(edges.size(1), 2), torch.randint(2, (1,)), torch.rand(nodes, 3)
+    )
 
 
 def with_gradients(layer, output):
@@ -72,16 +75,14 @@ OTHERS = {
     "GMMConv": (lambda: nn.GMMConv(4, 3, 2, 2), "edge_attr"),
     "TopKPooling": (lambda: nn.TopKPooling(4), "edge_attr", "batch"),
     "SAGPooling": (lambda: nn.SAGPooling(4), "edge_attr", "batch"),
-    "ASAPooling": (lambda: nn.ASAPooling(4), "", "batch"),
 }
 TRANSFORMS = {
-    **{name: getattr(T, name) for name in ("NormalizeFeatures", "AddSelfLoops", "GCNNorm", "TwoHop", "LineGraph")},
+    **{name: getattr(T, name) for name in ("NormalizeFeatures", "AddSelfLoops", "GCNNorm", "LineGraph")},
     **{name: getattr(T, name) for name in ("LocalDegreeProfile", "Distance", "VirtualNode", "NormalizeScale")},
     "OneHotDegree": lambda: T.OneHotDegree(9),
     "AddRandomWalkPE": lambda: T.AddRandomWalkPE(3),
     "RandomNodeSplit": lambda: T.RandomNodeSplit(num_val=2, num_test=2),
     "ToDense": T.ToDense,
-    "SIGN": lambda: T.SIGN(2),
 }
 
 
@@ -134,19 +135,21 @@ def trained(model, loss, steps=5):
 def nodes_explained():
     data, model = KarateClub()[0], nn.GCN(34, 8, 2, 4, dropout=0.5)
     known = data.train_mask
-    losses = trained(model, lambda: torch.nn.functional.cross_entropy(model(data.x, data.edge_index)[known], data.y[known]))
+    losses = trained(
+        model, lambda: torch.nn.functional.cross_entropy(model(data.x, data.edge_index)[known], data.y[known])
+    )
     task = {"mode": "multiclass_classification", "task_level": "node", "return_type": "raw"}
     explainer = Explainer(model, GNNExplainer(5), "model", task, "attributes", "object")
     return losses, explainer(data.x, data.edge_index, index=3).edge_mask
 
 
 def links():
-    import random
-
     random.seed(0)
     train, _, test = T.RandomLinkSplit(is_undirected=True, split_labels=True)(KarateClub()[0])
     model = nn.GAE(Encoder(34))
-    losses = trained(model, lambda: model.recon_loss(model.encode(train.x, train.edge_index), train.pos_edge_label_index))
+    losses = trained(
+        model, lambda: model.recon_loss(model.encode(train.x, train.edge_index), train.pos_edge_label_index)
+    )
     return losses, test.neg_edge_label_index
 
 

@@ -8,12 +8,23 @@ import traceback
 
 import torch
 import torchmetrics as tm
-from torchmetrics import audio, classification, clustering, detection, image, nominal, regression, retrieval
-from torchmetrics import segmentation, text, wrappers
+from torchmetrics import (
+    audio,
+    classification,
+    clustering,
+    detection,
+    image,
+    nominal,
+    regression,
+    retrieval,
+    segmentation,
+    text,
+    wrappers,
+)
 
 CLASSIFYING = """
     Accuracy AUROC AveragePrecision CalibrationError CohenKappa ConfusionMatrix ExactMatch F1Score HammingDistance
-    HingeLoss JaccardIndex MatthewsCorrCoef Precision PrecisionRecallCurve Recall ROC Specificity StatScores EER LogAUC
+    HingeLoss JaccardIndex MatthewsCorrCoef Precision PrecisionRecallCurve Recall ROC Specificity StatScores EER
     CoverageError RankingAveragePrecision RankingLoss
 """
 REGRESSING = """

@@ -1,4 +1,4 @@
-"""ultralytics/yolov5 at v7.0 and facebookresearch/detr: training from one seed, evaluating, and crossing checkpoints."""
+"""ultralytics/yolov5 at v7.0 and facebookresearch/detr: training from one seed, and checkpoints that cross."""
 
 from __future__ import annotations
 
@@ -15,6 +15,21 @@ from .made_up import write_squares
 WHOLE_PICKLES = {"map_location='cpu')": "map_location='cpu', weights_only=False)"}
 TRACKERS = ("wandb", "clearml", "comet_ml")
 YOLO_DATA = ["--data=squares.yaml", "--imgsz=64", "--batch-size=8", "--workers=2", "--device=cpu"]
+# Three epochs give no confident box, so the head gets large random weights and the norms fitting statistics.
+LIVELY = """\
+import torch
+
+torch.manual_seed(0)
+saved = torch.load("runs/train/short/weights/last.pt", weights_only=False)
+model = saved["model"].float().train()
+for layer in model.modules():
+    layer.momentum = 1.0
+for head in model.model[-1].m:
+    head.weight.data.normal_(0, 2 / head.in_channels**0.5)
+    head.bias.data.fill_(-0.5)
+model(torch.rand(16, 3, 4, 4).repeat_interleave(16, 2).repeat_interleave(16, 3))
+torch.save(saved, "lively.pt")
+"""
 DETR_MODEL = "--backbone=resnet18 --enc_layers=1 --dec_layers=2 --hidden_dim=32 --dim_feedforward=32 --nheads=2"
 DETR_RUN = [*DETR_MODEL.split(), "--num_queries=5", "--device=cpu", "--coco_path=squares"]
 
@@ -27,6 +42,7 @@ def set_up_yolo(folder: Path) -> None:
         rows = [(kind, (x + side / 2) / 64, (y + side / 2) / 64, side / 64, side / 64) for kind, x, y, side in squares]
         np.savetxt(labels / f"{index}.txt", rows, "%g")
     (folder / "squares.yaml").write_text("path: squares\ntrain: images\nval: images\nnames: [red, green]\n")
+    (folder / "make_weights.py").write_text(LIVELY)
     # These would reach the network, or run pip.
     offline = ("check_online():", "check_git_status(repo='ultralytics/yolov5', branch='master'):")
     offline += ("check_font(font=FONT, progress=False):", "exclude=(), install=True, cmds=''):")
@@ -50,12 +66,10 @@ def run_yolo(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
     yield same_arrays("train.py: three losses in each of 3 epochs", *(log[:, 1:4] for log in logs))
     yield same_arrays("train.py: the validation losses", *(log[:, 8:11] for log in logs))
 
-    # A model that finds the squares, so that there are detections to compare.
-    longer = ["--epochs=150", "--noval", "--noplots", "--optimizer=Adam", "--hyp=data/hyps/hyp.scratch-low.yaml"]
-    on_torch.run("train.py", *YOLO_DATA, "--weights=", "--cfg=models/yolov5n.yaml", *longer, "--name=long")
+    on_torch.run("make_weights.py")
     for side in sides:
-        shutil.copy(on_torch.folder / "runs/train/long/weights/last.pt", side.folder / "from_torch.pt")
-        saved = ["--weights=from_torch.pt", "--save-txt", "--save-conf", "--conf-thres=0.1"]
+        shutil.copy(on_torch.folder / "lively.pt", side.folder / "from_torch.pt")
+        saved = ["--weights=from_torch.pt", "--save-txt", "--save-conf", "--conf-thres=0.3"]
         side.run("val.py", *YOLO_DATA, *saved)
         side.run("detect.py", *saved, "--source=squares/images", "--imgsz=64", "--device=cpu", "--augment")
     for script in ("val", "detect"):

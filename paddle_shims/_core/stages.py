@@ -20,6 +20,7 @@ class Stage(Enum):
     SECOND_DERIVATIVES = "Second derivatives are turned on."
     DEFAULT_DTYPE = "The default dtype is changed."
     META = "The meta device is first used."
+    FLOPS = "A `FlopCounterMode` is entered."
 
 
 listeners: list[Callable[[Stage], None]] = []

@@ -26,6 +26,8 @@ class _Unsupported(type):
     )
 
     def __getattr__(cls, name: str) -> Any:
+        if cls._api.startswith("torch.ops.aten") and not name.startswith("__"):
+            return unsupported(f"{cls._api}.{name}")  # as if written out: libraries use operators as keys
         if name.startswith("_"):
             raise AttributeError(name)
         raise _Missing(_message(cls._api))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import paddle
 from paddle import Tensor
@@ -13,6 +13,12 @@ from .._core.gradients import gradient_of
 from .._core.meta import is_meta
 
 __all__ = ["dtype_text"]
+
+
+class NewStorage(NamedTuple):
+    """Memory that no tensor has yet. `tensor.new` allocates it."""
+
+    nbytes: int
 
 
 class Storage:
@@ -42,6 +48,10 @@ class Storage:
 
     def is_shared(self) -> bool:
         return bool(self._tensor.is_shared())
+
+    def _new_shared(self, size: int, *, device: Any = None) -> NewStorage:
+        """For `tensor.new`, in a worker's `collate_fn`. A batch is shared when the worker sends it."""
+        return NewStorage(size * self.element_size())
 
     def untyped(self) -> Storage:
         return Storage(self._tensor)

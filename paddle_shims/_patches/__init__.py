@@ -23,6 +23,7 @@ MODULES = {
     Stage.AUTOCAST: "autocast",
     Stage.SECOND_DERIVATIVES: "second_derivatives",
     Stage.DEFAULT_DTYPE: "default_dtype",
+    Stage.FLOPS: "flop_counting",
     Stage.META: "meta_device",
 }
 

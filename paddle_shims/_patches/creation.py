@@ -15,6 +15,7 @@ from .._core.factories import as_dtype
 from .._core.patching import Function, original
 from .._core.tensors import TENSOR_TYPES, is_eager
 from .._ops import construction, factories, sampling
+from .._ops.storages import NewStorage
 from .._ops.tensor_types import as_subclass, from_sizes_or_data
 from .deciding import (
     Arguments,
@@ -163,7 +164,15 @@ for _name in ("zeros", "ones", "empty"):
 divert("new_full", _method(factories.full), _HAS_TORCH_OPTION, _has_odd_options)
 add("new_empty_strided", _method(factories.empty_strided))
 add("new_tensor", _method(construction.tensor))
-add("new", _method(lambda *args, dtype, device, **size: from_sizes_or_data(dtype, device, *args, **size)))
+
+
+def _new(*args: Any, dtype: Any, device: Any, **size: Any) -> Tensor:
+    if args and type(args[0]) is NewStorage:
+        args = (args[0].nbytes // dtype.itemsize,)
+    return from_sizes_or_data(dtype, device, *args, **size)
+
+
+add("new", _method(_new))
 add("as_subclass", as_subclass, [Tensor])
 
 add("is_floating_point", property(lambda self: self in FLOATS), [paddle.dtype])

@@ -17,6 +17,7 @@ from ._function import once_differentiable as once_differentiable
 _is_checkpoint_valid: _Any
 anomaly_mode: _Any
 enable_grad: _Any
+forward_ad: _Any
 graph: _Any
 inference_mode: _Any
 no_grad: _Any

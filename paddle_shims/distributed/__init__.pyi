@@ -74,3 +74,4 @@ all_gather_single: _Any
 optim: _Any
 reduce_op: _Any
 reduce_scatter_single: _Any
+tensor: _Any

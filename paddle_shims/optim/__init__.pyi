@@ -23,3 +23,5 @@ from ._optimizer import required as required
 from ._sgd import ASGD as ASGD
 from ._sgd import Rprop as Rprop
 from ._sgd import SGD as SGD
+from ._subclassing import _default_to_fused_or_foreach as _default_to_fused_or_foreach
+from ._subclassing import _use_grad_for_differentiable as _use_grad_for_differentiable

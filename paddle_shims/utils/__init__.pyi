@@ -3,6 +3,7 @@ from typing import Any as _Any
 
 from . import checkpoint as checkpoint
 from . import data as data
+from . import flop_counter as flop_counter
 from . import hooks as hooks
 from . import model_zoo as model_zoo
 from . import tensorboard as tensorboard

@@ -1,6 +1,7 @@
 """Names that torch does not document, but that real projects use."""
 
 from support.cases import case, table
+from support.sides import on_paddle
 
 PARTS = "parts = [floats(2, 3), floats(1), floats(4)]\n"
 EXTRA_STATE = """
@@ -38,7 +39,70 @@ assert isinstance(layer[0], nn.GELU)
 sorted(norms), sorted(optimizers), {"ReLU", "Linear"} <= set(dir(nn)), layer[0](layer[1](layer[2]([floats(2)])))
 """
 
+OWN_STEP = """
+from torch.optim.optimizer import _use_grad_for_differentiable
+class Own(torch.optim.Optimizer):
+    @_use_grad_for_differentiable
+    def step(self):
+        return torch.is_grad_enabled()
+[Own([floats(1).detach()], {"differentiable": mode}).step() for mode in (False, True)]
+"""
+
+COLLATED = """
+parts = [floats(2, 3, grad=False), floats(2, 3, grad=False)]
+storages = parts[0].storage()._new_shared(12), parts[0].untyped_storage()._new_shared(48, device=parts[0].device)
+[torch.stack(parts, out=parts[0].new(storage).resize_(2, 2, 3)) for storage in storages]
+"""
+
+
+def test_a_marked_operator_can_be_a_key_but_not_be_called():
+    code = """
+        import paddle_shims
+        aten = paddle_shims.unsupported("torch.ops.aten")
+        try:
+            aten._to_copy.default(1)
+        except NotImplementedError as error:
+            result = {aten.clone.default: str(error).split()[0]}[aten.clone.default]
+    """
+    assert on_paddle(code) == "torch.ops.aten._to_copy.default"
+
+
 test_api = table(
+    case("torch.Tensor.untyped_storage", COLLATED, forms=False),
+    case("torch.__config__.show", "'USE_MKL=' in torch.__config__.show()"),
+    *(
+        case("torch.segment_reduce", f"torch.segment_reduce(floats(5, 2), '{way}', {runs})")
+        for way, runs in (
+            ("sum", "lengths=array([2, 0, 3])"),
+            ("mean", "offsets=array([0, 2, 2, 5]), initial=0"),
+            ("max", "offsets=array([1, 2, 2, 4])"),
+            ("prod", "lengths=array([2, 3])"),
+        )
+    ),
+    case("torch._convert_indices_from_coo_to_csr", "torch._convert_indices_from_coo_to_csr(array([0, 0, 2]), 4)"),
+    case(
+        "torch._convert_indices_from_csr_to_coo",
+        "torch._convert_indices_from_csr_to_coo(array([0, 2, 2, 3]), array([1, 2, 0]), transpose=True)",
+    ),
+    case("torch.Tensor._coalesced_", "torch.eye(2).to_sparse()._coalesced_(False).is_coalesced()"),
+    *(
+        case(f"torch.{name}", f"torch.{name}()")
+        for name in (
+            "_C._are_functorch_transforms_active",
+            "_C._functorch.get_interpreter_stack",
+            "_C._len_torch_dispatch_stack",
+            "_dynamo.is_dynamo_supported",
+        )
+    ),
+    case("torch._C._functorch.is_batchedtensor", "torch._C._functorch.is_batchedtensor(floats(2))"),
+    case("torch.autograd.forward_ad.unpack_dual", "torch.autograd.forward_ad.unpack_dual(floats(2))"),
+    case("torch.hub.HASH_REGEX", "torch.hub.HASH_REGEX.search('net-0af3.pth').group(1)"),
+    case("torch.hub.urlparse", "torch.hub.urlparse('file:///a/b.pth').path"),
+    case(
+        "torch.optim.optimizer._default_to_fused_or_foreach",
+        "from torch.optim.optimizer import _default_to_fused_or_foreach as chosen\nchosen([floats(1)], False)",
+    ),
+    case("torch.optim.optimizer._use_grad_for_differentiable", OWN_STEP, forms=False),
     case("torch.nn.GELU", LISTED, forms=False),
     case("torch.nn.GELU", "nn.__dict__['Lineal']", expect_mark="T101"),
     case("torch._utils._flatten_dense_tensors", f"{PARTS}torch._utils._flatten_dense_tensors(parts)"),

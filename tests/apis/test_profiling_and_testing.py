@@ -30,7 +30,22 @@ x, nan = floats(3), array([float("nan"), float("inf")])
  passes(nan, nan), {}]
 """
 
+COUNTED = """
+from torch.utils.flop_counter import FlopCounterMode
+model = nn.Sequential(nn.Conv2d(2, 4, 3, groups=2), nn.ConvTranspose2d(4, 2, 2, 2), nn.Sequential(nn.Linear(6, 3)))
+with FlopCounterMode(depth=3, display=False) as forward:
+    model(floats(2, 2, 5, 5))
+with FlopCounterMode(display=False) as both:
+    y = model[1:](floats(2, 4, 3, 3, grad=False))
+    (torch.einsum("...ij,...kj->...ik", y, y) @ y).sum().backward()
+    torch.addmm(floats(3), y[0, 0], floats(3, 3)) @ floats(3)
+model(floats(1, 2, 5, 5))
+{name: sum(counts.values()) for name, counts in sorted(forward.get_flop_counts().items())}, both.get_total_flops()
+"""
+
 test_api = table(
+    case("torch.utils.flop_counter.FlopCounterMode", COUNTED, grad=False, forms=False),
+    case("torch.profiler.kineto_available", "torch.profiler.kineto_available() in (True, False)"),
     *(
         case(f"torch.profiler.{name}", PROFILED, forms=False)
         for name in ("ProfilerActivity", "schedule", "tensorboard_trace_handler")

@@ -41,7 +41,16 @@ writer.add_figure("one", figure, 2, False)
 writer.add_figure("two", [figure, figure])
 """
 
+LOGGED = """
+from torch.utils.tensorboard.summary import hparams
+first, *others = hparams({'lr': 0.1, 'net': 'a'}, {'top': 1})
+writer._get_file_writer().add_summary(first, 2)
+for summary in others:
+    writer.file_writer.add_summary(summary, 2)
+"""
+
 test_writer = table(
+    case("torch.utils.tensorboard.summary.hparams", program(LOGGED), grad=False),
     case(
         WRITER,
         program("writer.add_scalar('a', 1)", ", purge_step=3, filename_suffix='.x'"),

@@ -76,7 +76,7 @@ plain(torch.ones(1))""",
     "dtypes as text": """
 def name(dtype):
     return str(dtype)[6:], str(dtype).startswith("torch.int"), f"{dtype}", str(dtype).replace("torch.", "")
-name(torch.int64), name(None)""",
+name(torch.int64), name(None), [str(value)[6:] for value in (torch.float32, "a longer text")]""",
 }
 
 

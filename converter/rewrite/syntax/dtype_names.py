@@ -15,11 +15,19 @@ def _may_be_dtype(node: ast.expr) -> bool:
     return "dtype" in getattr(node, "id", getattr(node, "attr", "")).lower()
 
 
+def _drops_prefix(item: ast.AST) -> bool:
+    """`text[6:]`, which is how the name of a dtype is taken whatever its variable is called."""
+    start = getattr(getattr(item, "slice", None), "lower", None)
+    return start is not None and ast.unparse(start) in ("6", "len('torch.')")
+
+
 @rewrites(ast.Call, needs="dtype")
 def rewrite_text_of_dtype(context: Context, node: ast.Call) -> None:
-    if len(node.args) != 1 or node.keywords or not _may_be_dtype(node.args[0]):
+    if len(node.args) != 1 or node.keywords:
         return
     is_cut = isinstance(user := context.scopes.parent[node], ast.Subscript) and user.value is node
+    if not _may_be_dtype(node.args[0]) and not (is_cut and _drops_prefix(user)):
+        return
     if context.names.path(node.func) == "builtins.str" and (
         is_cut or _TORCHS_SPELLING.search(context.text.source.text)
     ):

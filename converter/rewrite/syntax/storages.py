@@ -19,6 +19,7 @@ _ANSWERED = (
     "is_shared",
     "untyped",
     "_cdata",
+    "_new_shared",
 )
 _MESSAGE = "A storage only tells its address, size and device. Work on the tensor itself, for example with as_strided."
 

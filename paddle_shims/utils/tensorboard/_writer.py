@@ -55,6 +55,15 @@ class SummaryWriter:
     def get_logdir(self) -> Any:
         return self.log_dir
 
+    def _get_file_writer(self) -> SummaryWriter:
+        return self
+
+    file_writer = property(_get_file_writer)
+
+    def add_summary(self, summary: Any, global_step: Step = None, walltime: Time = None) -> None:
+        """Of the file writer. It takes what `summary.hparams` gives, or one of TensorBoard's own messages."""
+        self._add(summary if isinstance(summary, bytes) else summary.SerializeToString(), global_step, walltime)
+
     def _add(self, values: bytes, step: Step = None, walltime: Time = None, run: str = "") -> None:
         if run not in self._runs:
             self._runs[run] = EventFile(os.path.join(self.log_dir, run), self.filename_suffix)
