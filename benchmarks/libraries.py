@@ -36,6 +36,13 @@ GROUPS = {
         "transformers peft accelerate diffusers timm lightning torchmetrics torch_geometric kornia stable_baselines3",
     ),
     "transformers-4": Group("transformers==4.57.6 accelerate==1.16.0 pillow", "transformers"),
+    "further": Group(
+        """sentence-transformers==6.3.0 segmentation-models-pytorch==0.6.0 vit-pytorch==1.26.14 x-transformers==2.35.4
+        torchdiffeq==0.2.5 pytorch-metric-learning==2.9.0 skorch==1.4.0 open-clip-torch==4.3.0 pytorch-ignite==0.5.5
+        monai==1.6.2""",
+        """sentence_transformers segmentation_models vit_pytorch x_transformers torchdiffeq pytorch_metric_learning
+        skorch open_clip ignite monai""",
+    ),
 }
 
 
