@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from monai import transforms as T
-from monai.data import DataLoader, Dataset, create_test_image_3d, decollate_batch
+from monai.data import DataLoader, Dataset, create_test_image_3d, decollate_batch, set_track_meta
 from monai.inferers import sliding_window_inference
 from monai.losses import DiceCELoss
 from monai.metrics import DiceMetric
@@ -11,6 +11,7 @@ from monai.networks.nets import DenseNet, SegResNet, UNet
 from monai.utils import set_determinism
 
 set_determinism(0)
+set_track_meta(False)  # a MetaTensor loses its metadata in each operator on Paddle
 keys, state = ("image", "label"), np.random.RandomState(0)
 volumes = [create_test_image_3d(24, 24, 24, 3, 6, 2, num_seg_classes=1, random_state=state) for _ in range(4)]
 prepare = T.Compose(

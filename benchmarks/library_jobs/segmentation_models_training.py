@@ -20,6 +20,9 @@ for name in ("DiceLoss", "JaccardLoss", "FocalLoss", "TverskyLoss", "LovaszLoss"
     optimizer.step()
     result[name] = loss.item()
 counts = smp.metrics.get_stats(masks.roll(1, 2), masks, mode="multiclass", num_classes=3)
-result["metrics"] = [smp.metrics.iou_score(*counts, reduction="micro"), smp.metrics.f1_score(*counts, reduction="macro")]
+result["metrics"] = [
+    smp.metrics.iou_score(*counts, reduction="micro"),
+    smp.metrics.f1_score(*counts, reduction="macro"),
+]
 model.save_pretrained("saved")
 result["reloaded"] = smp.from_pretrained("saved").predict(images)

@@ -26,6 +26,7 @@ class Code(Enum):
     T106 = "An attribute of torch is replaced, and not all converted code reads the replacement."
     T107 = "An earlier release marked this write through a view. The shims now follow it."
     T108 = "torch shares this memory with a numpy array, and Paddle does not: the write reaches one side only."
+    T109 = "This class overrides torch's operators, and Paddle's do not call it."
     T201 = "A dependency on torch, or on its package index, has to be changed by hand."
     T202 = "A command starts torch's launcher."
     T203 = "A container image or an install command brings torch."

@@ -15,6 +15,7 @@ from ..rules.ruleset import METHOD_SHIMS
 
 ROOT_MODULES = {"paddle": "paddle", "shims": "paddle_shims"}
 _SHIM_PACKAGE = re.compile(r"\bshims\.(\w+)")
+_MODULE_LOOKUPS = ("sys.modules", "sys.modules.get", "importlib.import_module")
 
 
 @dataclass(eq=False)
@@ -139,7 +140,8 @@ class Naming:
         file, modules = self.names.file, self.names.modules
         if name in (modules.summaries[file].public or ()) or modules.is_wanted(file, name):
             return True
-        if is_namespace or (file.name == "__init__.py" and name not in self.scopes.loads):
+        is_offered = file.name == "__init__.py" or (modules.is_library and self._converts(self.names.imported[node]))
+        if is_namespace or (is_offered and name not in self.scopes.loads):
             return not is_namespace
         # Other modules cannot tell which of several conditional bindings they get, so they leave it as written.
         is_conditional = self.scopes.parent[self.scopes.parent[node]] is not self.scopes.tree
@@ -153,6 +155,8 @@ class Naming:
                 if self.names.reference_within(use) is None:
                     kept.update(self.names.meaning(use).aliases)
         evaluates = self._calls_builtin("eval")
+        if self._reads_own_module():
+            kept.update(node for node, path in torch_imports.items() if self._converts(path))
         if evaluates or self._calls_builtin("globals"):
             texts = "\n".join(str(node.value) for node in self.scopes.nodes if isinstance(node, ast.Constant))
             for node, path in torch_imports.items():
@@ -163,6 +167,15 @@ class Naming:
                 if is_reachable:
                     kept.add(node)
         return kept
+
+    def _converts(self, path: str) -> bool:
+        return (rule := self.rules.get(path)) is not None and not rule.unsupported
+
+    def _reads_own_module(self) -> bool:
+        """As in `getattr(sys.modules[__name__], name)`."""
+        holders = (self.scopes.parent[use] for use in self.scopes.loads.get("__name__", ()))
+        lookups = (node.func if isinstance(node, ast.Call) else getattr(node, "value", None) for node in holders)
+        return any(node and self.names.path(node) in _MODULE_LOOKUPS for node in lookups)
 
     def _calls_builtin(self, name: str) -> bool:
         return any(self.names.path(use) == f"builtins.{name}" for use in self.scopes.loads.get(name, ()))

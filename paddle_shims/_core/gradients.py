@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import gc
 import sys
+import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import paddle
@@ -14,7 +17,7 @@ from paddle import Tensor
 from .. import _private as private
 from .aliases import anchor, unversioned
 from .dtypes import cast
-from .tensor_hooks import backward_pass, retain_grad, through_hooks_of_leaf
+from .tensor_hooks import backward_pass, register_hook, retain_grad, through_hooks_of_leaf
 from .tensors import is_tensor
 
 # Their method `accumulated` learns of the gradients that `backward(inputs=...)` has added behind Paddle's back.
@@ -99,6 +102,64 @@ def run_backward(
             watcher.accumulated([target for target, new in zip(targets, found, strict=True) if new is not None])
 
 
+Differentiate = Callable[[Sequence[Tensor], list[Tensor], list[Tensor], bool, bool], list[Tensor | None]]
+
+
+class _Partial(threading.local):
+    """The `paddle.grad` that this thread is running."""
+
+    is_running = False
+    set_aside: list[tuple[Tensor, Tensor]] | None = None  # the gradients of all leaves, once a pass runs inside it
+
+
+_partial = _Partial()
+
+
+def _also_inside_itself(outermost: Differentiate) -> Differentiate:
+    """`paddle.grad` crashes inside another, as where the backward of a `Function` calls it.
+
+    So an inner call runs a whole pass, and what that adds to the leaves is taken back when the outer call ends.
+    """
+
+    def differentiate(
+        outputs: Sequence[Tensor], inputs: list[Tensor], seeds: list[Tensor], retain: bool, create_graph: bool
+    ) -> list[Tensor | None]:
+        if _partial.is_running:
+            if _partial.set_aside is None:
+                _partial.set_aside = _take_gradients()
+            return _caught_in_whole_pass(outputs, inputs, seeds, create_graph)
+        _partial.is_running = True
+        try:
+            return outermost(outputs, inputs, seeds, retain, create_graph)
+        finally:
+            held, _partial.set_aside, _partial.is_running = _partial.set_aside, None, False
+            if held is not None:
+                _take_gradients()
+                for leaf, gradient in held:
+                    set_gradient(leaf, gradient)
+
+    return differentiate
+
+
+def _caught_in_whole_pass(
+    outputs: Sequence[Tensor], inputs: list[Tensor], seeds: list[Tensor], create_graph: bool
+) -> list[Tensor | None]:
+    caught: dict[int, Tensor] = {}
+    with ExitStack() as hooks, backward_pass(True, create_graph):
+        for tensor in inputs:
+            catch = partial(lambda key, gradient: caught.update({key: gradient.clone()}), id(tensor))
+            hooks.callback(register_hook(tensor, catch).remove)
+        (private.backward_with_graph if create_graph else paddle.autograd.backward)(list(outputs), seeds, True)
+    return [caught.get(id(tensor)) for tensor in inputs]
+
+
+def _take_gradients() -> list[tuple[Tensor, Tensor]]:
+    held = [(leaf, gradient) for leaf in _live_leaves() if (gradient := gradient_of(leaf)) is not None]
+    clear_gradients((leaf for leaf, _ in held), set_to_none=True)
+    return held
+
+
+@_also_inside_itself
 def gradients_of(
     outputs: Sequence[Tensor], inputs: list[Tensor], seeds: list[Tensor], retain: bool, create_graph: bool
 ) -> list[Tensor | None]:
@@ -110,8 +171,7 @@ def gradients_of(
 
 def _backward_with_graph(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:
     """Paddle adds to an existing gradient outside the graph, so those are set aside and added afterwards."""
-    held = [(leaf, gradient) for leaf in _live_leaves() if (gradient := gradient_of(leaf)) is not None]
-    clear_gradients((leaf for leaf, _ in held), set_to_none=True)
+    held = _take_gradients()
     private.backward_with_graph(list(outputs), seeds, retain)
     for leaf, earlier in held:
         _accumulate(leaf, earlier, gradient_of(leaf), create_graph=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from .._core.lazy import ROOT
 from ._fetched import converting_spec
+from ._generated import executing
 
 _HOMES = {"torch": [], "torchvision": ["vision"]}
 _TAG_OF_CONVERSION = re.compile(r"[+.]paddle$")
@@ -94,6 +95,8 @@ def finding_torch(asked: Any) -> Any:
     function = getattr(asked, "__name__", "")
     if function == "spec_from_file_location":
         return converting_spec
+    if function == "exec":
+        return executing(finding_torch(__import__))
     if function not in _ANSWERS:  # a test has put its own in that place
         return asked
 

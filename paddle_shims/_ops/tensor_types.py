@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+import warnings
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -72,10 +74,19 @@ def as_subclass(self: paddle.Tensor, cls: type) -> paddle.Tensor:
     """The same memory and history, as an instance of `cls`."""
     if cls == Tensor or not is_eager(self):
         cls = paddle.Tensor
+    if hasattr(cls, "__torch_function__") or hasattr(cls, "__torch_dispatch__"):
+        _warn_of_override(f"{cls.__module__}.{cls.__qualname__}")
     instance = paddle.Tensor.__new__(cls)
     paddle.Tensor.__init__(instance)
     private.rebind(instance, self[...] if not self.stop_gradient and self.ndim else self)
     return add_view(instance, self)
+
+
+@cache
+def _warn_of_override(name: str) -> None:
+    """The mark on such a class can lie unseen in a library."""
+    message = f"{name} overrides torch's operators. Paddle's ignore that, and their results are plain tensors."
+    warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 class _TensorClass(StandsFor):

@@ -1,6 +1,7 @@
 """`torch.backends`. Its modules load when they are first used."""
 
 import sys as _sys
+from contextlib import nullcontext as _nullcontext
 from types import ModuleType as _ModuleType
 
 from .._core import settings as _settings
@@ -17,6 +18,7 @@ class _Settings(_ModuleType):
     fp32_precision = _settings.Setting("none", _set_precision)
 
 
+__allow_nonbracketed_mutation = _nullcontext  # the settings are never frozen
 unread = _settings.IdleSettings()  # takes the assignments to names that torch does not have
 
 _sys.modules[__name__].__class__ = _Settings

@@ -57,6 +57,10 @@ test_api = table(
         case(api, f"import {api}\nold = {api}.{name}\n{api}.{name} = True\nnew, {api}.{name} = {api}.{name}, old\nnew")
         for api, name in CONFIGS.items()
     ),
+    case(
+        "torch.backends.__allow_nonbracketed_mutation",
+        "with torch.backends.__allow_nonbracketed_mutation():\n    x = floats(2) * 2\nx",
+    ),
     case("torch._inductor.config", PATCHED),
     case("torch._dynamo.config", UPDATED),
     *(

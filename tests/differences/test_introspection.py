@@ -73,6 +73,10 @@ from torch.distributed.tensor import DTensor
 def plain(x: DTensor | torch.SymInt):
     return not isinstance(x, (DTensor, torch.fx.Proxy))
 plain(torch.ones(1))""",
+    "imports found through the module itself": """
+import sys
+from torch.nn import Softplus, Tanh
+[getattr(sys.modules[__name__], name)()(torch.ones(1)) for name in ("Softplus", "Tanh")]""",
     "dtypes as text": """
 def name(dtype):
     return str(dtype)[6:], str(dtype).startswith("torch.int"), f"{dtype}", str(dtype).replace("torch.", "")
@@ -109,10 +113,23 @@ def test_what_cannot_be_torch_stays(line):
         ("torch.distributed.tensor.DTensor.from_local(x)", "T101"),
         ("torch.distributed.DeviceMesh('cpu', [0])", "T101"),
         ("torch.nn.functional.linear = mine", "T106"),
+        ("class A(torch.Tensor):\n    def __torch_function__(*args): ...", "T109"),
     ],
 )
 def test_what_is_still_marked(line, code):
     assert [mark.code for mark in convert_source(f"import importlib\nimport torch\n{line}\n").diagnostics] == [code]
+
+
+def test_a_tensor_that_overrides_operators_warns_once():
+    program = """
+import warnings
+import paddle_shims as shims
+own = type("Own", (shims.Tensor,), {"__torch_function__": None})
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    own([1.0]), own([2.0]), type("Plain", (shims.Tensor,), {})([1.0])
+[str(warning.message).partition(".")[2][:13] for warning in caught]"""
+    assert_identical(on_torch("['Own overrides']"), on_paddle(program))
 
 
 def test_across_a_project(tmp_path):

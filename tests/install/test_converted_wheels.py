@@ -36,6 +36,13 @@ NETS = {
     """,
     "nets/helpers.py": "def best(x):\n    return x.max(1)[1].tolist()\n",
     "nets/lazily_loaded.py": "def worst(x):\n    return x.min(1)[1].tolist()\n",
+    "nets/offered.py": "from torch.optim.lr_scheduler import StepLR\n",
+    "nets/generating.py": """
+        def compiled(expression):
+            names = {}
+            exec(f"import torch\\ndef op(a):\\n    return {expression}", names)
+            return names["op"]
+    """,
     "nets/table.json": '{"optimizer": "torch.optim.SGD"}',
     "nets/template.py": "{% if x %}",
     "{info}/entry_points.txt": "[console_scripts]\nnets = nets:main\n",
@@ -130,6 +137,24 @@ def test_its_commands_run(family):
     assert family.target.run(executable=scripts / "nets") == PRINTED
     assert family.target.run(executable=scripts / "toucher") == "1"
     assert (scripts / "nets-tool").read_text().startswith(f"#!{family.target.python}\nimport paddle_shims")
+
+
+GENERATING = """
+import paddle
+from nets.generating import compiled
+from nets.offered import StepLR
+
+x = paddle.to_tensor([[1.0, 5.0], [7.0, 2.0]])
+print(compiled("torch.cat([a.max(1)[0], torch.ones(a.shape[0], device=a.device)], dim=0)")(x).tolist())
+try:
+    compiled("a // 2")
+except NotImplementedError as error:
+    print(str(error)[:8])
+"""
+
+
+def test_generated_code_and_unused_imports_of_a_library(family):
+    assert family.target.run("-c", "import paddle_shims" + GENERATING) == "[5.0, 7.0, 1.0, 1.0]\n`a // 2`"
 
 
 def test_the_shims_can_start_the_converter(family):

@@ -19,7 +19,25 @@ from torch.utils.checkpoint import checkpoint
 seen, x, w = [], leaf([0.5, -1.0]), leaf([2.0, 0.25])
 """
 START = "x, log = leaf([1.0, 2.0]), []\nh = x * 2\n"
+NESTED = """
+w, other = nn.Parameter(torch.tensor([2.0, 3.0])), nn.Parameter(torch.tensor([5.0, 7.0]))
+class Inner(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, w):
+        ctx.save_for_backward(x)
+        return (x * w * other).sin()
+    @staticmethod
+    def backward(ctx, gradient):
+        x = ctx.saved_tensors[0].detach().requires_grad_()
+        with torch.enable_grad():
+            return torch.autograd.grad((x * w * other).sin(), (x, w), gradient)
+x = torch.tensor([0.1, 0.2], requires_grad=True)
+w.sum().backward()
+y = Inner.apply(Inner.apply(x * w, w), w).sum()
+"""
 PROGRAMS = {
+    "autograd.grad inside autograd.grad": f"{NESTED}torch.autograd.grad(y, (x, w)), x.grad, w.grad, other.grad",
+    "autograd.grad inside a pass with inputs": f"{NESTED}y.backward(inputs=[w])\nx.grad, w.grad, other.grad",
     "a retained gradient adds up": f"{START}h.retain_grad()\nh.sum().backward(retain_graph=True)\n"
     "first = h.grad.clone()\nh.square().sum().backward()\nfirst, h.grad, x.grad",
     "retained on a known tensor, twice": "h = torch.ones(2, requires_grad=True) * 2\nh.retain_grad()\nh.retain_grad()\n"

@@ -97,6 +97,14 @@ def answer_lookup(context: Context, node: ast.Subscript | ast.Compare) -> None:
         _answer(context, table, name)
 
 
+@rewrites(ast.Call, needs="exec(")
+def answer_generated_code(context: Context, node: ast.Call) -> None:
+    """Libraries that serve several frameworks write the import of the chosen one into the code that they generate."""
+    has_namespace = len(node.args) > 1 and not isinstance(node.args[1], ast.Constant)
+    if context.names.modules.is_library and has_namespace and context.names.path(node.func) == "builtins.exec":
+        context.text.replace(node.func, f"{context.shim('finding_torch', node)}(exec)")
+
+
 @rewrites(ast.Call, needs="trust_remote_code")
 def convert_fetched_code(context: Context, node: ast.Call) -> None:
     """Libraries of models download Python files with the weights, and load them by their path."""
