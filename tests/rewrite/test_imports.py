@@ -125,7 +125,8 @@ CASES = {
         def f(loss): grad(loss, create_graph=True)
         """,
     ),
-    "no torch": ("import torchy\nfrom . import torch\ntorch.cat(x.max(1))",) * 2,
+    "no torch": ("from . import torch\ntorch.cat(x.max(1))",) * 2,
+    "only named like torch": ("import torchy\ntorchy.cat(x, dim=1)",) * 2,
 }
 
 
