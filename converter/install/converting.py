@@ -60,7 +60,7 @@ def converter_digest() -> str:
 
 
 def cache_entry(order: Order, cache: Path) -> Path:
-    digest = hashlib.sha256(order.wheel.path.read_bytes())
+    digest = hashlib.sha256(order.wheel.digest.encode())
     choices = (order.wheel.path.name, order.only, order.without, order.no_longer_requires, order.is_published)
     digest.update(repr((converter_digest(), choices)).encode())
     return cache / "wheels" / f"{file_stem(order.wheel.name, str(order.wheel.version))}-{digest.hexdigest()[:16]}"
@@ -80,7 +80,7 @@ def convert_wheel(order: Order, folder: Path, rules: RuleSet, jobs: int, progres
     record = {
         "torch2paddle": __version__,
         "converter": converter_digest(),
-        "is_published": order.is_published,
+        "published_as": wheel.digest if order.is_published else None,
         "no_longer_requires": order.no_longer_requires,
         "converted_files": len(changed),
         "failed": [str(result.diagnostics[0]) for result in broken],

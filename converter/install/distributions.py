@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import hashlib
 import json
 import re
 import zipfile
@@ -22,7 +23,8 @@ from ..errors import InstallError
 
 LOCAL_TAG = "paddle"
 CONVERSION_RECORD = "torch2paddle.json"  # in the `.dist-info` of a converted distribution
-SOURCE = re.compile(r"^(?!(.*/)?(tests?|examples?|docs?|benchmarks?)/).*\.py$")
+_BESIDE_THE_CODE = "tests?|examples?|docs?|benchmarks?"
+SOURCE = re.compile(rf"^(?!(.*/)?({_BESIDE_THE_CODE})/).*\.py$")
 _IMPORT = re.compile(rb"[\n\r:;\xbf][ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+)?import[ \t]+([\w.,( \t*]+)")
 _LOCAL_TAG = re.compile(rf"[+.]{LOCAL_TAG}$")
 
@@ -86,7 +88,8 @@ class Distribution(ABC):
     def top_names(self) -> set[str]:
         """The names by which it is imported."""
         paths = (import_path(member) for member in self.members if member.endswith((".py", ".so", ".pyd")))
-        return {name for path in paths if (name := path.parts[0].partition(".")[0]).isidentifier()}
+        names = (path.parts[0].partition(".")[0] for path in paths)
+        return {name for name in names if name.isidentifier() and not re.fullmatch(_BESIDE_THE_CODE, name)}
 
     @cached_property
     def imports(self) -> set[str]:
@@ -139,6 +142,10 @@ class Wheel(Distribution):
             return self.archive.read(member)
         except zipfile.BadZipFile as error:
             raise InstallError(f"{self.path.name} is damaged: {error}") from None
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.path.read_bytes()).hexdigest()
 
     @property
     def pin(self) -> str:

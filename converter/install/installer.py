@@ -19,8 +19,8 @@ from ..rules.ruleset import builtin_rules
 from .converting import Order, cache_entry, cache_folder, convert_wheel, converter_digest
 from .distributions import Distribution, Installed, Wheel
 from .environment import Environment
-from .pip import BuildNeedsTorch, NoMatch, Pip
-from .policy import Policy, is_paddle, probing_files
+from .pip import NoMatch, Pip
+from .policy import Policy, is_build_of_paddle, probing_files
 from .request import Request, Wanted
 from .resolving import Resolution, Resolver
 from .shim_wheel import SHIM_DISTRIBUTION, build_shim_wheel
@@ -28,6 +28,7 @@ from .transaction import Transaction
 from .wheels import repacked
 
 WHEEL_LIST = "wheels.txt"
+_NAME_ITS_SOURCE = "The installed copy is editable or lists no files. Name its folder or archive, or uninstall it."
 _UNCHANGED = "unchanged"  # in the cache, for a wheel in which nothing had to be converted
 
 
@@ -54,9 +55,8 @@ class Installer:
         transaction = Transaction(self.environment)
         with transaction.opened(), self._workplace():
             installed = self.environment.installed
-            present = next((name for name in installed if name.startswith("paddlepaddle") and is_paddle(name)), None)
-            paddle = Wanted(present) if present else None if self.environment.origins["paddle"] else self._paddle
-            outcome = self._wheels(installed, paddle)
+            is_built_by_hand = self.environment.origins["paddle"] and not self._present_paddle
+            outcome = self._wheels(installed, None if is_built_by_hand else self._paddle)
             shims = build_shim_wheel(self._scratch, self._policy.rules, names_converter=True)
             if SHIM_DISTRIBUTION not in installed or installed[SHIM_DISTRIBUTION].version != shims.version:
                 outcome.wheels.append(shims)
@@ -70,7 +70,7 @@ class Installer:
         """All that an empty environment needs, and a requirements file that lists it."""
         with self._workplace():
             notes, paddle = [], self._paddle
-            if not any(item.name.startswith("paddlepaddle") for item in self.request.wanted):
+            if not any(is_build_of_paddle(item.name) for item in self.request.wanted):
                 self.tell(f"Fetching {paddle}")
                 try:
                     (wheel,) = self._pip.fetch([paddle])
@@ -88,7 +88,13 @@ class Installer:
 
     @property
     def _paddle(self) -> Wanted:
-        return Wanted.of(Requirement(self.paddle_requirement))
+        """The build that the environment has, or else the one of the settings."""
+        present = self._present_paddle
+        return Wanted.of(Requirement(f"{present.name}=={present.version}" if present else self.paddle_requirement))
+
+    @property
+    def _present_paddle(self) -> Installed | None:
+        return next((item for item in self.environment.installed.values() if is_build_of_paddle(item.name)), None)
 
     @contextlib.contextmanager
     def _workplace(self) -> Iterator[None]:
@@ -108,9 +114,7 @@ class Installer:
             outcome.notes.append(f"Left out, as Paddle and the shims take their place: {', '.join(sorted(left_out))}.")
         modules = policy.tensor_modules([*installed.values(), *resolution.chosen.values()])
         for name, distribution in resolution.chosen.items():
-            if (record := distribution.conversion).get("is_published") and record["converter"] != converter_digest():
-                with contextlib.suppress(BuildNeedsTorch):
-                    distribution = resolver.fetch_again(distribution) or distribution
+            distribution = _original_if_stale(distribution, resolver)
             is_kept = name in resolution.for_paddle or distribution.conversion
             result = distribution if is_kept else self._for_paddle(distribution, resolution, modules, outcome)
             if isinstance(result, Wheel):
@@ -131,8 +135,9 @@ class Installer:
     ) -> Distribution:
         """The distribution itself if it needs no change."""
         policy, markers = self._policy, self.environment.markers
-        gone = {name for name in _names(distribution.requirements) if policy.is_left_out(name)}
-        gone |= {name for name in _names(distribution.requirements) if name in resolution.refused}
+        gone = {
+            name for name in _names(distribution.requirements) if policy.is_left_out(name) or name in resolution.refused
+        }
         missed = gone & _names(distribution.requirements_in(markers))
         only: tuple[str, ...] | None = ()
         if not policy.is_neutral(distribution):
@@ -142,22 +147,16 @@ class Installer:
             not missed or isinstance(distribution, Installed) and missed <= self.environment.installed.keys()
         ):
             return distribution
-        if isinstance(distribution, Installed) and (distribution.is_editable or not distribution.members):
-            outcome.refused[distribution.name] = (
-                "It is installed without a list of its files. Name its folder or archive."
-            )
-            return distribution
         is_published = isinstance(distribution, Wheel) and distribution.name not in resolution.located
-        wheel = (
-            repacked(distribution, self.environment, self._scratch)
-            if isinstance(distribution, Installed)
-            else distribution
-        )
+        wheel = distribution
+        if isinstance(wheel, Installed):
+            if wheel.is_editable or not wheel.members:
+                outcome.refused[wheel.name] = _NAME_ITS_SOURCE
+                return distribution
+            wheel = repacked(wheel, self.environment, self._scratch)
         assert isinstance(wheel, Wheel)
-        return (
-            self._converted(Order(wheel, only, tuple(sorted(gone)), tuple(sorted(missed)), is_published))
-            or distribution
-        )
+        order = Order(wheel, only, tuple(sorted(gone)), tuple(sorted(missed)), is_published)
+        return self._converted(order) or distribution
 
     def _converted(self, order: Order) -> Wheel | None:
         entry = cache_entry(order, cache_folder())
@@ -186,6 +185,16 @@ class Installer:
                 wheel = new.get(canonicalize_name(item.name))
                 if wheel and not item.specifier.contains(wheel.version, prereleases=True):
                     yield f"{distribution} needs {item.name}{item.specifier}, and now has {wheel.version}."
+
+
+def _original_if_stale(distribution: Distribution, resolver: Resolver) -> Distribution:
+    """For what another state of the converter made, the same file again. A mere namesake is not taken."""
+    record = distribution.conversion
+    if record.get("published_as") and record["converter"] != converter_digest():
+        with contextlib.suppress(InstallError):
+            if (wheel := resolver.fetch_again(distribution)) and wheel.digest == record["published_as"]:
+                return wheel
+    return distribution
 
 
 def _names(requirements: list[Requirement]) -> set[str]:

@@ -82,12 +82,21 @@ class Pip:
         )
         path = self._folder / "no-torch.txt"
         path.write_text("".join(f"{name}=={_NO_RELEASE}\n" for name in (*_KEPT_OUT_OF_BUILDS, *cuda)))
-        settings = dict(re.findall(r"^(\S+?)=(['\"].*)$", self._run(["config", "list"], {})[1], re.MULTILINE))
         variables = {}
         for option in ("constraint", "build-constraint"):
-            own = next(filter(None, (settings.get(f"{part}.{option}") for part in (":env:", "wheel", "global"))), "''")
-            variables[f"PIP_{option.upper().replace('-', '_')}"] = f"{ast.literal_eval(own)} {path.as_uri()}".strip()
+            variable = f"PIP_{option.upper().replace('-', '_')}"
+            variables[variable] = f"{os.environ.get(variable) or self._configured(option)} {path.as_uri()}".strip()
         return {} if "--no-build-isolation" in self._options else variables
+
+    def _configured(self, option: str) -> str:
+        found = (self._configuration.get(f"{section}.{option}") for section in ("wheel", "global"))
+        return str(ast.literal_eval(next(filter(None, found), "''")))
+
+    @cached_property
+    def _configuration(self) -> dict[str, str]:
+        if os.environ.get("PIP_CONFIG_FILE") == os.devnull:  # pip then reads no file
+            return {}
+        return dict(re.findall(r"^(\S+?)=(['\"].*)$", self._run(["config", "list"], {})[1], re.MULTILINE))
 
     def _run(self, arguments: list[str], variables: Mapping[str, str]) -> tuple[int, str]:
         quiet = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_NO_INPUT": "1", "PIP_NO_COLOR": "1"}

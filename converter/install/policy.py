@@ -14,7 +14,6 @@ from .distributions import SOURCE, Distribution
 _COMES_WITH_TORCH = re.compile(
     r"paddle-shims|(pytorch-)?triton(-.*)?|pytorch(-cpu|-gpu|-cuda)?|nvidia-(?!ml-py).*|cuda-(toolkit|bindings|pathfinder|python)"
 )
-_PADDLE = re.compile(r"paddlepaddle(-.*)?|paddle-custom-.*")
 # What torch and torchvision would have brought along, by the name of its import.
 _BROUGHT_BY_TORCH = {"PIL": "pillow", **{name: name for name in ("filelock", "fsspec", "jinja2", "sympy")}}
 _BINARY = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib)$")
@@ -76,7 +75,12 @@ class Policy:
 
 
 def is_paddle(name: str) -> bool:
-    return bool(_PADDLE.fullmatch(name))
+    """A build of it, or its plug-in for a device."""
+    return is_build_of_paddle(name) or name.startswith("paddle-custom-")
+
+
+def is_build_of_paddle(name: str) -> bool:
+    return name.partition("-")[0] == "paddlepaddle"
 
 
 def probing_files(distribution: Distribution) -> list[str]:

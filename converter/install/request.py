@@ -20,6 +20,7 @@ from packaging.utils import canonicalize_name
 from ..errors import SourceError, UsageError
 from ..project import files
 from ..project.decoding import decode_text
+from .distributions import LOCAL_TAG
 
 # pip's options that say where and what to look for. They are handed on to it.
 _VALUED = {
@@ -39,6 +40,7 @@ _SWITCHES = {
 _INDEX_OF_TORCH = re.compile(r"download(-\w+)?\.pytorch\.org|data\.pyg\.org|/(whl|pytorch-wheels)/(cu\d+|cpu|rocm)")
 _ARCHIVE = re.compile(r"\.(whl|zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
 _URL = re.compile(r"[A-Za-z][\w+]+:(//|/)")
+_TAG_IN_PIN = re.compile(rf"[+.]{LOCAL_TAG}\b")  # as `pip freeze` writes it for a converted library
 _EXTRAS = re.compile(r"\[([\w\s,.-]*)\]$")
 
 
@@ -58,7 +60,8 @@ class Wanted:
     def of(cls, requirement: Requirement, hashes: tuple[str, ...] = ()) -> Wanted:
         extras = frozenset(map(canonicalize_name, requirement.extras))
         name = canonicalize_name(requirement.name)
-        return cls(name, requirement.specifier, extras, requirement.marker, requirement.url, hashes)
+        specifier = SpecifierSet(_TAG_IN_PIN.sub("", str(requirement.specifier)))
+        return cls(name, specifier, extras, requirement.marker, requirement.url, hashes)
 
     def __str__(self) -> str:
         return self.location or f"{self.name}{self.specifier}"

@@ -19,7 +19,7 @@ from packaging.specifiers import SpecifierSet
 from ..errors import InstallError
 from .distributions import Distribution, Installed, Wheel
 from .pip import BuildNeedsTorch, NoMatch, Pip
-from .policy import BUILD_ADVICE, Policy, is_paddle
+from .policy import BUILD_ADVICE, Policy, is_build_of_paddle, is_paddle
 from .request import Request, Wanted
 
 _MAX_ROUNDS = 5000
@@ -77,7 +77,7 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         """`paddle` is added unless the request names a build of it. Raises InstallError."""
         wanted = [self._named(item) for item in request.wanted if self._applies(item)]
         self._upgraded = {item.name for item in wanted if self.upgrades}
-        if paddle and not any(item.name.startswith("paddlepaddle") for item in wanted):
+        if paddle and not any(is_build_of_paddle(item.name) for item in wanted):
             wanted.append(paddle)
         for item in (*wanted, *filter(self._applies, request.constraints)):
             self._limits[item.name].append(item)
@@ -281,5 +281,4 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
 
 
 def _fits(distribution: Distribution, wanted: Wanted) -> bool:
-    tagged = [str(distribution.metadata["Version"])] if distribution.conversion else []
-    return any(wanted.specifier.contains(text, prereleases=True) for text in (str(distribution.version), *tagged))
+    return wanted.specifier.contains(distribution.version, prereleases=True)

@@ -40,13 +40,13 @@ def used(index, tmp_path_factory):
 )
 def test_a_run_that_stops_midway_is_undone(used, action, status):
     before = used.state()
-    assert start_install(used, "kept==2.0", before=MIDWAY.format(action=action)).returncode == status
+    assert start_install(used, "kept==2.0", "added", before=MIDWAY.format(action=action)).returncode == status
     assert used.state() == before
 
 
 def test_a_killed_run_is_undone_by_the_next(used):
     before = used.state()
-    assert start_install(used, "kept==2.0", before=MIDWAY.format(action="os._exit(9)")).returncode == 9
+    assert start_install(used, "kept==2.0", "added", before=MIDWAY.format(action="os._exit(9)")).returncode == 9
     assert used.state() != before
     ran = used.install("no-such-library")
     assert ran.status == 1

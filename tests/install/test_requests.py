@@ -2,6 +2,7 @@
 
 import hashlib
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -10,7 +11,9 @@ from support.processes import write_project
 from support.projects import command
 from torch2paddle.cli.install import build_parser
 from torch2paddle.install import converting, installer
-from torch2paddle.install.request import read_request
+from torch2paddle.install.environment import Environment
+from torch2paddle.install.pip import Pip
+from torch2paddle.install.request import Wanted, read_request
 
 pytestmark = pytest.mark.usefixtures("index")
 
@@ -80,6 +83,15 @@ def test_folders_repositories_and_a_gpu_build(index, tmp_path):
     assert ran.err.startswith("mine 1.0 has a file that is not converted: old.py:2:1: T001")
 
 
+def test_the_constraints_in_pips_settings_hold(index, tmp_path, monkeypatch):
+    for version in ("1.0", "2.0"):
+        make_wheel(index, "capped", version)
+    write_project(tmp_path, {"pip.conf": f"[global]\nconstraint = {tmp_path / 'caps.txt'}\n", "caps.txt": "capped<2"})
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    (wheel,) = Pip(Environment.of(sys.executable), [], tmp_path).fetch([Wanted("capped")])
+    assert wheel.pin == "capped==1.0"
+
+
 def test_hashes_are_those_of_the_originals(index, target, tmp_path):
     digest = hashlib.sha256(library(index, "hashed", "1.0", __init__="import torch").read_bytes()).hexdigest()
     path = tmp_path / "requirements.txt"
@@ -108,7 +120,7 @@ def test_a_requirements_file(tmp_path, monkeypatch, encoding, newline):
         -r more.txt  # and these
         -c limits.txt
         a[One,two]\\
-            ==1.0
+            ==1.0+paddle
         -e git+https://a.test/b.git@v1#egg=b
         ./c[extra]
         https://a.test/torch-2.1.0%2Bcu121-cp311-cp311-linux_x86_64.whl ; os_name == 'posix'
