@@ -12,8 +12,7 @@ from ..rules.plan import Plan, idle_parameters, plan_call
 from ..rules.signature import BoundCall, arguments_of, is_unpacked, value_of
 from .conditions import form_applies
 from .context import Context
-from .fragments import Operand, is_pure, is_repeatable, parse_template, rewrite_arguments
-from .precedence import Precedence
+from .fragments import Operand, inverted, is_pure, is_repeatable, parse_template, transformed_call
 
 _COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -73,7 +72,7 @@ class CallRewriter:
                 self._count(rule.target or "shims")
             return
         value = self.context.naming.value_of(rule)
-        self._write_call(value, None)
+        self._write_call(value)
         self._count(value)
 
     def _apply(self, form: Form, call: BoundCall) -> bool:
@@ -91,13 +90,13 @@ class CallRewriter:
         if self._keeps_arguments(plan) and not changes_values:
             if not self.is_certain and form.target != f".{self.rule.leaf}":
                 return False
-            self._write_call(form.target, None)
+            self._write_call(form.target)
         else:
             if not self.is_certain or (dropped and "#" in "".join(self._argument_list()[0])):
                 return False
             if any(self.context.shadows_builtin(text, call.signature.names) for text in form.values.values()):
                 return False
-            self._write_call(form.target, self._rewritten_arguments(form, call, plan))
+            self._write_planned(form.target, form, call, plan)
         self._count(form.target)
         return True
 
@@ -117,7 +116,7 @@ class CallRewriter:
             position = self.source.end(value)
         return [*gaps, self.source.text[position:end]], [self.text.read(value) for value in values]
 
-    def _rewritten_arguments(self, form: Form, call: BoundCall, plan: Plan) -> str:
+    def _write_planned(self, target: str, form: Form, call: BoundCall, plan: Plan) -> None:
         gaps, values = self._argument_list()
         for index, (argument, name) in enumerate(zip(call.arguments, call.names, strict=True)):
             if name in form.invert:
@@ -125,7 +124,7 @@ class CallRewriter:
             elif name in form.values:
                 values[index] = self._fill(form.values[name], {name: self.text.operand(value_of(argument))}).text
         added = tuple((keyword, self._fill(text, {}).text) for keyword, text in plan.added)
-        return rewrite_arguments(gaps, values, plan._replace(added=added))
+        self._write(target, gaps, values, plan._replace(added=added))
 
     def _fill(self, template: str, operands: dict[str, Operand]) -> Operand:
         return self.context.fill(template, operands, self.node, self.reference)
@@ -155,36 +154,36 @@ class CallRewriter:
         self._count(text)
         return True
 
-    def _write_call(self, target: str, arguments: str | None) -> None:
-        """Call another function or method; None keeps the arguments as they are."""
-        func = self.node.func
-        opening, end = self.source.next_token(self.source.end(func)), self.source.end(self.node)
-        if arguments is not None:
-            self.text.splicer.replace(opening, end, arguments)
-        if target.startswith("."):
-            if isinstance(func, ast.Attribute) and target[1:] != func.attr:
-                self.text.rename_attribute(func, target[1:])
-            return
-        callee = self.context.naming.spell(target, self.node, self.reference)
-        if self.receiver is None:
-            replace_name(self.context, func, callee)
-            return
-        written = self.text.splicer.read(opening, end)
-        if arguments is None and self.arguments and self.source.end(self.arguments[0]) == end and self.node.args:
-            written = f"({written})"
-        self.text.replace(self.node, f"{callee}({self._receiver_then(written[1:], opening)}")
+    def _write_call(self, target: str) -> None:
+        """Call another function or method, with the arguments as they are."""
+        if self.receiver is None or target.startswith("."):
+            self._write(target, ["()"], [], None)
+        else:
+            self._write(target, *self._argument_list(), None)
 
-    def _receiver_then(self, rest: str, opening: int) -> str:
-        """The receiver as a first argument, before the rest of an argument list."""
-        assert self.receiver is not None
-        start, (first, last) = self.source.start(self.node), self.source.span(self.receiver)
+    def _write(self, target: str, gaps: list[str], values: list[str], plan: Plan | None) -> None:
+        func, end = self.node.func, self.source.end(self.node)
+        opening = self.source.next_token(self.source.end(func))
+        stays_method = target.startswith(".")
+        if not stays_method:
+            target = self.context.naming.spell(target, self.node, self.reference)
+        if self.receiver is not None and not stays_method:
+            receiver, comments = self.text.argument(self.receiver), self._comments_around_dot(self.receiver, opening)
+            self.text.replace(self.node, "".join(transformed_call(target, gaps, values, plan, receiver, comments)))
+            return
+        callee, arguments = transformed_call(target, gaps, values, plan, "" if stays_method else None)
+        if plan is not None:
+            self.text.splicer.replace(opening, end, arguments)
+        if not stays_method:
+            replace_name(self.context, func, callee)
+        elif isinstance(func, ast.Attribute):
+            self.text.rename_attribute(func, callee[1:])
+
+    def _comments_around_dot(self, receiver: ast.expr, opening: int) -> str:
+        start, (first, last) = self.source.start(self.node), self.source.span(receiver)
         comments = _COMMENT.findall(self.source.text[start:first] + "\n" + self.source.text[last:opening])
         newline = self.source.newline(last) + self.source.indentation(opening)
-        receiver = self.text.argument(self.receiver)
-        is_empty = rest.strip() == ")"
-        if comments:
-            return f"{receiver},  {newline.join(comments)}{newline}{rest}"
-        return f"{receiver})" if is_empty else f"{receiver},{'' if rest[0].isspace() else ' '}{rest}"
+        return "  " * bool(comments) + "".join(comment + newline for comment in comments)
 
 
 def replace_name(context: Context, node: ast.expr, name: str) -> None:
@@ -199,16 +198,4 @@ def replace_name(context: Context, node: ast.expr, name: str) -> None:
 
 
 def negated(context: Context, node: ast.expr) -> Operand:
-    """`not` of an expression, folded for a literal."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, bool):
-        return Operand(str(not node.value))
-    operand = context.text.operand(node)
-    if isinstance(node, ast.Attribute) and operand.precedence is Precedence.NOT:
-        return Operand(operand.text.removeprefix("not "))  # an inverted property, inverted again
-    if (
-        isinstance(node, ast.UnaryOp)
-        and operand.precedence is Precedence.NOT
-        and "bool" not in context.scopes.all_bindings
-    ):
-        return Operand(f"bool({operand.text.removeprefix('not').strip()})")
-    return Operand(f"not {operand.within(Precedence.NOT)}", Precedence.NOT)
+    return inverted(context.text.operand(node), node, "bool" not in context.scopes.all_bindings)

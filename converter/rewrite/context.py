@@ -58,8 +58,7 @@ class Context:
         origins = reference.aliases if reference else ()
         roots = {root: Operand(self.naming.root(root, at, origins)) for root in ROOT_MODULES if root in parsed.required}
         self.naming.note_packages(template)
-        filling = {**roots, **operands}
-        return parsed.fill(filling) if parsed.uses and filling else Operand(parsed.text, parsed.precedence)
+        return parsed.fill({**roots, **operands})
 
     def shadows_builtin(self, template: str, parameters: set[str]) -> bool:
         free = parse_template(template).required.keys() - parameters - ROOT_MODULES.keys()

@@ -9,12 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from ..analysis.source import Source
-from ..rules.plan import Plan
+from ..rules.plan import Kept, Plan
 from .precedence import Precedence, precedence_of, required_for
 
 _HOLE = re.compile(r"_t2p_hole_(\d+)_")
-_KEYWORD = re.compile(r"([\s(),]*)\w+(\s*=[\s(]*)")
-_CONVENTIONAL = re.compile(r"\(((\w+=)?@(, (\w+=)?@)*)?\)")
 
 
 class Operand(NamedTuple):
@@ -27,51 +25,67 @@ class Operand(NamedTuple):
         return f"({self.text})" if self.precedence < required else self.text
 
 
+class Change(NamedTuple):
+    """What the transformer does to a fragment."""
+
+    target: str | None = None  # `.name` stays on the receiver; a function takes that as its first argument
+    kept: tuple[Kept, ...] | None = None  # None leaves the arguments as they are
+    added: tuple[tuple[str, str], ...] = ()  # keyword, hole
+    comments: str = ""
+    operands: tuple[tuple[str, tuple[str, bool]], ...] = ()  # parameter, its hole, whether that needs parentheses
+    inverts: bool = False
+
+
+class Result(NamedTuple):
+    text: str
+    head: str  # of a call, what is called
+
+
 def hole(index: int) -> str:
     return f"_t2p_hole_{index}_"
 
 
-def _filled(fragment: str, texts: Sequence[str]) -> str:
-    return _HOLE.sub(lambda match: texts[int(match[1])], fragment)
+def _transformed(fragment: str, change: Change, texts: Sequence[str]) -> Result:
+    from .transformer import transform  # a run that changes nothing is spared the loading of libcst
+
+    return Result(*(_HOLE.sub(lambda match: texts[int(match[1])], part) for part in transform(fragment, change)))
 
 
-def rewrite_arguments(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str:
-    """Apply a plan to an argument list, given as its values and the text around them, parentheses included."""
-    # libcst takes longer to load than most projects take to convert, so it is spared where no layout is at stake.
-    return (
-        _with_keywords_renamed(gaps, values, plan)
-        or _written_anew(gaps, values, plan)
-        or transformed_arguments(gaps, values, plan)
-    )
+def transformed_call(
+    target: str,
+    gaps: Sequence[str],
+    values: Sequence[str],
+    plan: Plan | None,
+    receiver: str | None = None,
+    comments: str = "",
+) -> tuple[str, str]:
+    """What is called, and the argument list. That is given as its values and the text around them."""
+    added = plan.added if plan else ()
+    texts = [*values, *(text for _, text in added), receiver or ""]
+    callee = "f" if receiver is None else f"{hole(len(texts) - 1)}.method"
+    fragment = callee + "".join(gap + hole(index) for index, gap in enumerate(gaps[:-1])) + gaps[-1]
+    holes = tuple((keyword, hole(len(values) + index)) for index, (keyword, _) in enumerate(added))
+    result = _transformed(fragment, Change(target, plan.kept if plan else None, holes, comments), texts)
+    return result.head, result.text[len(result.head) :]
 
 
-def transformed_arguments(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str:
-    from .transformer import transform_arguments
-
-    fragment = "f" + "".join(gap + hole(index) for index, gap in enumerate(gaps[:-1])) + gaps[-1]
-    added = tuple((keyword, hole(len(values) + index)) for index, (keyword, _) in enumerate(plan.added))
-    return _filled(transform_arguments(fragment, plan.kept, added)[1:], [*values, *(text for _, text in plan.added)])
+def transformed_member(receiver: str, target: str, *arguments: str) -> str:
+    """A property under another name, or as the call of a function."""
+    added = tuple(("", hole(index)) for index in range(1, len(arguments) + 1))
+    return _transformed(f"{hole(0)}.member", Change(target, added=added), [receiver, *arguments]).text
 
 
-def _with_keywords_renamed(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str | None:
-    """None unless the plan only changes the names of keywords."""
-    if plan.added or len(plan.kept) != len(values):
-        return None
-    renamed = list(gaps)
-    for position, keyword in plan.kept:
-        if keyword is not None:
-            if not (found := _KEYWORD.fullmatch(gaps[position])):
-                return None
-            renamed[position] = found[1] + keyword + found[2]
-    return "".join(gap + value for gap, value in zip(renamed, [*values, ""], strict=True))
-
-
-def _written_anew(gaps: Sequence[str], values: Sequence[str], plan: Plan) -> str | None:
-    """None unless the list is laid out as `(a, b=c)`."""
-    if not _CONVENTIONAL.fullmatch("@".join(gaps)):
-        return None
-    kept = [(keyword, values[position]) for position, keyword in plan.kept]
-    return "(" + ", ".join(f"{keyword}={text}" if keyword else text for keyword, text in (*kept, *plan.added)) + ")"
+def inverted(operand: Operand, node: ast.expr, may_call_bool: bool = True) -> Operand:
+    """`not` of the converted text of a node, folded for a literal and for another `not`."""
+    text, change = operand.text, Change(inverts=True)
+    if isinstance(node, ast.Constant) and isinstance(node.value, bool):
+        return Operand(_transformed(text, change, ()).text)
+    if operand.precedence is Precedence.NOT and isinstance(node, ast.Attribute):  # an inverted property
+        receiver, _, name = text.removeprefix("not ").rpartition(".")
+        return Operand(_transformed(f"not {hole(0)}.{hole(1)}", change, [receiver, name]).text)
+    if operand.precedence is Precedence.NOT and isinstance(node, ast.UnaryOp) and may_call_bool:
+        return Operand(_transformed(f"not {hole(0)}", change, [text.removeprefix("not").strip()]).text)
+    return Operand(_transformed(hole(0), change, [operand.within(Precedence.NOT)]).text, Precedence.NOT)
 
 
 class Template(NamedTuple):
@@ -79,14 +93,15 @@ class Template(NamedTuple):
 
     text: str
     uses: tuple[str, ...]  # its free names, in the order in which Python evaluates them
-    gaps: tuple[str, ...]  # the text around them
     required: Mapping[str, Precedence]
     precedence: Precedence
     is_lazy: bool  # whether it may skip or repeat the evaluation of a name
 
     def fill(self, operands: Mapping[str, Operand]) -> Operand:
-        names = (operands[name].within(self.required[name]) if name in operands else name for name in self.uses)
-        return Operand("".join(gap + name for gap, name in zip(self.gaps, [*names, ""], strict=True)), self.precedence)
+        names = [name for name in self.required if name in operands]
+        holes = ((name, (hole(at), operands[name].precedence < self.required[name])) for at, name in enumerate(names))
+        texts = [operands[name].text for name in names]
+        return Operand(_transformed(self.text, Change(operands=tuple(holes)), texts).text, self.precedence)
 
 
 @cache
@@ -101,9 +116,7 @@ def parse_template(text: str) -> Template:
                 required[child.id] = max(required.get(child.id, Precedence.BARE), required_for(child, parent))
     is_lazy = any(isinstance(node, ast.IfExp | ast.BoolOp | ast.Lambda | ast.comprehension) for node in ast.walk(tree))
     names.sort(key=source.start)
-    edges = [0, *(edge for name in names for edge in source.span(name)), len(text)]
-    gaps = tuple(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return Template(text, tuple(name.id for name in names), gaps, required, precedence_of(tree.body), is_lazy)
+    return Template(text, tuple(name.id for name in names), required, precedence_of(tree.body), is_lazy)
 
 
 def is_pure(node: ast.expr) -> bool:

@@ -9,8 +9,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.rewriting import RULES
 from torch2paddle.project.convert import convert_text
-from torch2paddle.rewrite.fragments import rewrite_arguments, transformed_arguments
-from torch2paddle.rules.plan import Kept, Plan
 from torch2paddle.rules.ruleset import builtin_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -170,22 +168,3 @@ def calls_with_effects(draw):
 def test_arguments_are_evaluated_once_and_in_order(case):
     code, rules = case
     assert evaluation_order(convert_text(code, rules).code) == evaluation_order(code)
-
-
-@st.composite
-def argument_lists(draw):
-    count, by_position = draw(st.integers(0, 3)), draw(st.integers(0, 3))
-    space = st.sampled_from(["", " ", "\n  ", "  # k=\n"]) if draw(st.booleans()) else None
-    gaps = ["," + (draw(space) if space is not None else " ") if index else "(" for index in range(count)]
-    gaps = [gap + f"k{index}=" * (index >= by_position) for index, gap in enumerate(gaps)]
-    gaps.append("(" * (not count) + (draw(space) if space is not None else "") + ")")
-    first_keyword = draw(st.integers(0, by_position))
-    kept = [Kept(i, f"new{i}" if i >= first_keyword else None) for i in range(count) if draw(st.integers(0, 4))]
-    added = (("more", "1"),) * draw(st.integers(0, 1))
-    return gaps, [f"v{index}" for index in range(count)], Plan(tuple(kept), added)
-
-
-@settings(seeded, max_examples=200)
-@given(argument_lists().filter(lambda case: case[1] or case[2].added))
-def test_the_short_cuts_give_what_libcst_gives(case):
-    assert rewrite_arguments(*case) == transformed_arguments(*case)

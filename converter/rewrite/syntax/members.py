@@ -11,7 +11,7 @@ from ...rules.model import TENSOR, Form, Rule
 from ...rules.signature import NOT_LITERAL, arguments_of, literal_value, value_of
 from ..calls import CallRewriter, negated
 from ..context import Context
-from ..fragments import is_repeatable, parse_template
+from ..fragments import is_repeatable, parse_template, transformed_member
 from ..registry import rewrites
 from .gradients import needs_no_shim
 
@@ -93,7 +93,7 @@ def read_through_shim(context: Context, target: ast.expr) -> str | None:
     rule = _rule_for(context, target) if isinstance(target, ast.Attribute) else None
     if rule is None or rule.kind != "property" or not rule.shim or not isinstance(target, ast.Attribute):
         return None
-    return f"{context.naming.spell(rule.shim, target)}({context.text.argument(target.value)})"
+    return transformed_member(context.text.argument(target.value), context.naming.spell(rule.shim, target))
 
 
 def _call_with_receiver(context: Context, node: ast.Attribute, function: str, *more: str) -> None:
@@ -102,13 +102,20 @@ def _call_with_receiver(context: Context, node: ast.Attribute, function: str, *m
     if context.text.comments_outside(node, [node.value]):
         dot = source.next_token(source.end(node.value))
         receiver = context.text.splicer.read(source.start(node), dot)
-    context.text.replace(node, f"{function}({', '.join([receiver, *more])})")
+    context.text.replace(node, transformed_member(receiver, function, *more))
+
+
+def _rename(context: Context, node: ast.Attribute, form: Form) -> None:
+    context.text.rename_attribute(node, transformed_member("", str(form.target))[1:])
 
 
 def _read_natively(context: Context, node: ast.Attribute, form: Form) -> bool:
-    template = form.template or (f"not self{form.target}" if form.invert else None)
-    if template is None:
-        context.text.rename_attribute(node, str(form.target)[1:])
+    if (template := form.template) is None:
+        if form.invert and context.text.comments_outside(node, [node.value]):
+            return False
+        _rename(context, node, form)
+        if form.invert:
+            context.text.replace(node, negated(context, node))
         return True
     is_repeated = parse_template(template).uses.count("self") > 1
     if context.text.comments_outside(node, [node.value]) or (is_repeated and not is_repeatable(node.value)):
@@ -146,7 +153,7 @@ def _write(context: Context, targets: list[ast.expr], value: ast.expr) -> None:
         context.text.replace(value, negated(context, value))
     for target, rule, form in writes:
         if not form.invert or len(inverted) == len(targets):
-            context.text.rename_attribute(target, str(form.target)[1:])
+            _rename(context, target, form)
         context.count(rule.name, str(form.target), target)
 
 
