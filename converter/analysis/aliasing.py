@@ -9,6 +9,7 @@ from .inference import MAX_BINDINGS, Inference
 from .scopes import end_of, start_of
 
 _READS_ONLY = frozenset(f"builtins.{name}" for name in ("print", "len", "float", "int", "bool", "isinstance", "str"))
+_JOIN_COPIES = ("torch.tensor", "torch.stack", "torch.cat")
 _COPIES = ("new tensor", "int", "number")
 
 
@@ -34,6 +35,20 @@ class Aliasing:
         following = bisect_left(escapes, first, key=start_of)
         return following == len(escapes) or start_of(escapes[following]) >= last
 
+    def is_running_total(self, target: ast.Attribute) -> bool:
+        """Whether an attribute of `self` starts as a Python value, and nothing keeps what it holds in between."""
+        stores, parent = self.inference.stores_of(target), self.scopes.parent
+        uses = self.inference.attribute_uses[target.attr]
+        starts = [use for use in uses if isinstance(use.ctx, ast.Store) and not isinstance(parent[use], ast.AugAssign)]
+        reads = [use for use in uses if isinstance(use.ctx, ast.Load) and getattr(parent[use], "func", None) is not use]
+        return (
+            any(store in starts for store in stores)
+            and not any(isinstance(store, ast.Call) for store in stores)
+            and all(self.inference.stored(start).is_data for start in starts)
+            and not any(self._can_escape(read) or isinstance(parent[read], ast.Return) for read in reads)
+            and not self.names.modules.is_read_elsewhere(self.names.file, target.attr)
+        )
+
     def _starts_unshared(self, target: ast.AST) -> bool:
         owner = self.scopes.parent[target]
         if isinstance(owner, ast.AugAssign):
@@ -48,7 +63,7 @@ class Aliasing:
             self._escapes[name] = sorted(filter(self._can_escape, self.scopes.loads.get(name, ())), key=start_of)
         return self._escapes[name]
 
-    def _can_escape(self, use: ast.Name) -> bool:
+    def _can_escape(self, use: ast.expr) -> bool:
         """Whether this use can leave behind another reference to the value, or a view of it."""
         parent = self.scopes.parent[use]
         if isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Compare | ast.AugAssign | ast.Return | ast.FormattedValue):
@@ -56,6 +71,8 @@ class Aliasing:
         if isinstance(parent, ast.Attribute):
             rule = self.names.rules.member(parent.attr)
             return parent.attr not in ("shape", "size", "dtype", "device") and not (rule and rule.returns in _COPIES)
+        if isinstance(parent, ast.List | ast.Tuple) and isinstance(call := self.scopes.parent[parent], ast.Call):
+            return self.names.path(call.func) not in _JOIN_COPIES
         if isinstance(parent, ast.Call):
             is_format = isinstance(parent.func, ast.Attribute) and parent.func.attr == "format"
             return not (is_format or self.inference.kind(parent).fresh or self.names.path(parent.func) in _READS_ONLY)

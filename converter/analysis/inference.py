@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 
 from ..rules.model import TENSOR as TENSOR_CLASS
 from ..rules.model import Rule
@@ -188,13 +189,21 @@ class Inference:
     def _attribute_stores(self) -> dict[tuple[ast.ClassDef | None, str], list[ast.AST]]:
         """The places that assign each attribute; under None, those whose object is not a `self`."""
         stores: defaultdict[tuple[ast.ClassDef | None, str], list[ast.AST]] = defaultdict(list)
-        for node in [node for node in self.scopes.nodes if type(node) is ast.Attribute]:
+        for node in chain.from_iterable(self.attribute_uses.values()):
             call = self.scopes.parent[node]
             if isinstance(node.ctx, ast.Store):
                 stores[self._class_behind(node.value), node.attr].append(node)
             elif node.attr in ("register_buffer", "register_parameter") and isinstance(call, ast.Call) and call.args:
                 stores[self._class_behind(node.value), str(literal_value(call.args[0]))].append(call)
         return stores
+
+    @cached_property
+    def attribute_uses(self) -> dict[str, list[ast.Attribute]]:
+        uses = defaultdict(list)
+        for node in self.scopes.nodes:
+            if type(node) is ast.Attribute:
+                uses[node.attr].append(node)
+        return uses
 
     def stores_of(self, attribute: ast.Attribute) -> list[ast.AST]:
         """The places in its class that assign an attribute of `self`."""
@@ -208,6 +217,9 @@ class Inference:
         if node.attr == "shape":
             return INTS
         if receiver.is_data:
+            return DATA
+        holder = getattr(node.value, "id", getattr(node.value, "attr", ""))
+        if holder in known.OPTION_HOLDERS and self.names.modules.attributes.holds_option(node.attr):
             return DATA
         if receiver.call and receiver.call.is_tensor and node.attr in ("weight", "bias"):
             return TENSOR
@@ -279,6 +291,8 @@ class Inference:
                 return RESULTS[rule.returns]
         if (rule := self.rules.get(f"{MODULE_CLASS}.{method.attr}")) and (rule.returns or "").endswith("tensors"):
             return RESULTS[rule.returns]
+        if method.attr in known.SEARCHES and call.args and method.attr not in self.names.modules.attributes.others:
+            return None if receiver.is_tensor or self._class_behind(method.value) else DATA
         return None if self._class_behind(method.value) else known.METHODS.get(method.attr)
 
 

@@ -38,6 +38,10 @@ METHODS = {
     **_each(INT, "", "dim ndimension numel nelement"),
     "item": NUMBER,
 }
+# The same, unless the project has a method of that name.
+SEARCHES = frozenset(("index", "rindex", "count", "find", "rfind"))
+# What programs call their parsed arguments.
+OPTION_HOLDERS = frozenset(("args", "opt", "opts", "options", "FLAGS"))
 # Builtins that give a number when all their arguments are numbers.
 NUMERIC = frozenset(f"builtins.{name}" for name in ("min", "max", "abs", "round", "pow"))
 # Calls that keep the items of their first argument.

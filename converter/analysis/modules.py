@@ -16,6 +16,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.ruleset import RuleSet
+from .attributes import Attributes
 from .libraries import Libraries, Library
 from .skipping import is_skipped
 
@@ -23,6 +24,7 @@ LOCAL = "?"
 PADDLE_MODULES = ("paddle", "paddle_shims")
 _INSTALLED = sys.stdlib_module_names | {"numpy", "scipy", "pandas", "PIL", "cv2"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_STORES = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -56,6 +58,7 @@ class Summary:
     is_script: bool = False
     assigned: set[str] = field(default_factory=set)  # attributes of imported names, as in `torch.load = mine`
     operator_spaces: set[str] = field(default_factory=set)  # the `a` of each `a::b` that it may define
+    attributes: Attributes = field(default_factory=Attributes)
 
     @classmethod
     def of(cls, tree: ast.Module, skipped_lines: Collection[int] = ()) -> Summary:
@@ -64,6 +67,10 @@ class Summary:
         imported: dict[str, Imported] = {}
         while stack:
             node, at_top = stack.pop()
+            if isinstance(node, _STORES):
+                summary.attributes.note_store(node)
+            elif isinstance(node, ast.ClassDef):
+                summary.attributes.note_class(node)
             if isinstance(node, ast.Assign):
                 summary.assigned.update(_attributes_among(node.targets, imported))
             elif isinstance(node, _IMPORTS):
@@ -228,6 +235,15 @@ class Modules:
         """The functions and classes of torch that some module assigns to, by the names of their rules."""
         rules = (self.rules.get(path) for summary in self.summaries.values() for path in summary.assigned)
         return {rule.name for rule in rules if rule and rule.kind in ("function", "class") and not rule.unsupported}
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return Attributes.joined(summary.attributes for summary in self.summaries.values())
+
+    def is_read_elsewhere(self, file: PurePath, attribute: str) -> bool:
+        """Whether a module that can have the objects of `file` reads an attribute of this name."""
+        readers = {other for other, summary in self.summaries.items() if attribute in summary.attributes.read} - {file}
+        return bool(readers) and not readers.isdisjoint(self.importers_of([file]))
 
     @cached_property
     def operator_spaces(self) -> set[str]:

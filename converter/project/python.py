@@ -54,6 +54,7 @@ def parse_module(text: str) -> ast.Module:
 
 def summarise(text: str, tree: ast.Module) -> Summary:
     summary = Summary.of(tree, skipped_lines(text))
+    summary.attributes.note_text(text)
     if "custom_op" in text:
         summary.operator_spaces = set(_OPERATOR.findall(text))
     return summary

@@ -38,6 +38,9 @@ class CallRewriter:
                 Code.T103, f"{rule.name} is called with arguments that fit no signature known for it. Check this call."
             )
         self._mark_unsupported_arguments(call)
+        if self.reference and self.context.naming.keeps(self.reference):
+            self._count("shims")
+            return
         # Paddle's context managers are not re-entrant as decorators.
         decorates = self.node in getattr(self.context.scopes.parent[self.node], "decorator_list", ())
         is_replaced = rule.name in self.context.names.modules.replaced

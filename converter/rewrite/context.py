@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from ..analysis.aliasing import Aliasing
@@ -25,11 +25,11 @@ _NARROW_INTEGERS = [  # each starts with fixed text, which is quick to search fo
 
 
 class Context:
-    def __init__(self, names: Names, path: str) -> None:
+    def __init__(self, names: Names, path: str, needing_shims: Collection[ast.alias] = ()) -> None:
         self.names, self.scopes, self.rules = names, names.scopes, names.rules
         self.inference = Inference(names)
         self.aliasing = Aliasing(self.inference)
-        self.naming = Naming(names)
+        self.naming = Naming(names, needing_shims)
         self.text = Text(self.scopes)
         self.ledger = Ledger(self.text, path)
 

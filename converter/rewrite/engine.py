@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from pathlib import PurePath
 
 from ..analysis.modules import Modules
@@ -14,16 +15,16 @@ from . import syntax  # noqa: F401  (registers the handlers)
 from .context import Context
 from .imports import ImportRewriter
 from .ledger import earlier_marks
-from .registry import handlers_for
+from .registry import Handler, handlers_for
 
 
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
-    context = Context(Names(Scopes(Source(text), tree), modules, file), shown_path)
+    names = Names(Scopes(Source(text), tree), modules, file)
     handlers = handlers_for(text, modules.handles_tensors(file))
-    for node in reversed(context.scopes.unskipped_nodes()):
-        for handler in handlers[type(node)]:
-            handler(context, node)
+    context = _rewritten(Context(names, shown_path), handlers)
+    while not context.naming.is_settled:
+        context = _rewritten(Context(names, shown_path, context.naming.needing_shims), handlers)
     imports = ImportRewriter(context)
     imports.run()
     context.ledger.write_comments()
@@ -34,3 +35,10 @@ def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath
         tuple(sorted(context.ledger.uses, key=lambda use: use.line)),
         ShimNeeds(frozenset(naming.packages), frozenset(naming.adapters)) if imports.imports_shims else None,
     )
+
+
+def _rewritten(context: Context, handlers: Mapping[type[ast.AST], list[Handler]]) -> Context:
+    for node in reversed(context.scopes.unskipped_nodes()):
+        for handler in handlers[type(node)]:
+            handler(context, node)
+    return context

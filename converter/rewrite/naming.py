@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -28,11 +29,13 @@ class Alias:
     is_kept: bool = False  # its readers are not all rewritten, so it must go on taking torch's signature
     is_used: bool = False
     is_indirect: bool = False  # another module of the project provides it, and goes on doing so
+    is_shims: bool = False  # a namespace that is bound to the shims', so that its uses stay as written
     is_left: bool = False  # a skipped statement reads it, so it stays torch's
 
 
 class Naming:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, needing_shims: Collection[ast.alias] = ()) -> None:
+        self.needing_shims = set(needing_shims)  # imports of namespaces through which a shim is reached
         self.names, self.scopes, self.rules = names, names.scopes, names.rules
         self.roots = {root: self._free_name(root, module) for root, module in ROOT_MODULES.items()}
         self.aliases: dict[ast.alias, Alias] = {}
@@ -49,11 +52,51 @@ class Naming:
         root = dotted.partition(".")[0]
         origins = reference.aliases if reference else ()
         self.note_packages(dotted)
+        if root == "shims":
+            self.needing_shims.update(origin for origin in origins if self._holds(origin, dotted))
         if origins and (home := self._common_home(origins)) and f"{dotted}.".startswith(f"{home}."):
             for origin in origins:
                 self.aliases[origin].is_used = True
             return self.aliases[origins[0]].name + dotted[len(home) :]
         return self.root(root, at, origins) + dotted[len(root) :] if root in self.roots else dotted
+
+    def keeps(self, reference: Reference) -> bool:
+        """Whether a use stays as written, since it starts from a name for a namespace of the shims."""
+        aliases = [self.aliases.get(origin) for origin in reference.aliases]
+        if not aliases or not all(alias and alias.is_shims for alias in aliases):
+            return False
+        owner = reference.path if reference.rule is None else reference.path.rpartition(".")[0]
+        for alias in filter(None, aliases):
+            alias.is_used = True
+            steps = [owner[:end] for end in range(len(alias.path), len(owner) + 1) if owner[end : end + 1] in ("", ".")]
+            self.adapters.update(filter(None, map(self.rules.namespace, steps)))
+        self.note_packages(self.rules.value(reference.rule) if reference.rule else "")
+        return True
+
+    @property
+    def is_settled(self) -> bool:
+        """False if the rewrite has found a further namespace to bind to the shims, and has to start again."""
+        return all(self.aliases[origin].is_shims for origin in self.needing_shims)
+
+    def _holds(self, origin: ast.alias, dotted: str) -> bool:
+        alias = self.aliases.get(origin)
+        if alias is None or alias.is_left or alias.name == "*" or not (namespace := self.rules.namespace(alias.path)):
+            return False
+        mirror = self.rules.mirror(namespace)
+        return mirror != "shims" and dotted.startswith(f"{mirror}.")
+
+    def _reaches_shim(self, node: ast.alias, name: str) -> bool:
+        """As far as the rules alone tell, which nearly always spares a second start."""
+        references = map(self.names.reference_within, self.scopes.loads.get(name, ()))
+        return any(
+            found
+            and found.rule
+            and node in found.aliases
+            and not found.rule.forms
+            and not found.rule.type
+            and self._holds(node, found.rule.shim or "")
+            for found in references
+        )
 
     def root(self, root: str, at: ast.AST, origins: tuple[ast.alias, ...]) -> str:
         """The module's name for `paddle` or `shims`, which will be imported for this place."""
@@ -111,8 +154,12 @@ class Naming:
             namespace, rule = self.rules.namespace(path), self.rules.get(path)
             alias.is_indirect = not namespace and not self._is_direct(statement, node)
             alias.is_kept = alias.is_indirect or node in kept or self._is_exported(node, name, bool(namespace))
-            if namespace:
+            if namespace and (node in self.needing_shims or self._reaches_shim(node, name)):
+                alias.is_shims = True
+                alias.home = self.namespace_value(namespace) if alias.is_kept else self.rules.mirror(namespace)
+            elif namespace:
                 alias.home = self.namespace_value(namespace) if alias.is_kept else self._namespace_home(namespace)
+                alias.is_shims = self._holds(node, f"{alias.home}.")
             elif rule and not rule.unsupported:
                 alias.home = self.value_of(rule) if alias.is_kept else self._leaf_home(rule, node)
 

@@ -80,7 +80,7 @@ def test_a_layer_gives_a_fresh_tensor():
     code = """
         class A:
             def __init__(self):
-                self.fc = shims.nn.Linear(1, 1)
+                self.fc = nn.Linear(1, 1)
             def forward(self, x):
                 out = self.fc(x)
                 out += x

@@ -61,7 +61,10 @@ def _needs_nothing(context: Context, node: ast.AugAssign) -> bool:
             return False
         # On a tensor, the item assignment that follows writes in place.
         return kind(target.value).is_tensor or isinstance(target.slice, ast.Slice | ast.Tuple | ast.Compare)
-    return isinstance(target, ast.Attribute) and target.attr == "requires_grad"
+    if not isinstance(target, ast.Attribute) or context.rules.member(target.attr) and kind(target.value).is_tensor:
+        return getattr(target, "attr", "") == "requires_grad"
+    is_counter = value.is_data and context.names.modules.attributes.holds_number(target.attr)
+    return target.attr == "requires_grad" or is_counter or context.aliasing.is_running_total(target)
 
 
 def _carries_gradient(context: Context, node: ast.AugAssign, owner: ast.expr) -> bool:

@@ -120,6 +120,10 @@ def _write_value(context: Context, reference: Reference) -> None:
             context.ledger.mark(Code.T106, reference.path, node, message)
     if rule is None:
         dotted = _namespace_value(context, reference)
+    elif not _needs_paddles_class(context, rule, node) and context.naming.keeps(reference):
+        _compare_classes_by_equality(context, node, rule, f"{context.rules.mirror(rule.owner)}.{rule.leaf}")
+        context.count(rule.name, "shims", node)
+        return
     elif rule.kind == "class" and _is_used_as_type(context, rule, node):
         dotted = rule.type or rule.target or context.naming.value_of(rule)
     else:
@@ -155,6 +159,13 @@ def _lookup_by_name(context: Context, namespace: ast.expr) -> tuple[ast.expr, as
         if isinstance(item, ast.Subscript) and item.value is parent and isinstance(item.ctx, ast.Load):
             return item, item.slice
     return None
+
+
+def _needs_paddles_class(context: Context, rule: Rule, node: ast.expr) -> bool:
+    """A plain Paddle layer is no instance of the shims' `Module`, and gets nothing that is assigned to that."""
+    if rule.kind != "class" or node in context.scopes.annotations or not _is_used_as_type(context, rule, node):
+        return False
+    return bool(rule.type or (rule.target and isinstance(context.scopes.parent[node], ast.Attribute)))
 
 
 def _is_used_as_type(context: Context, rule: Rule, node: ast.AST) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from ...analysis.kinds import Sort
 from ...analysis.origins import method_of, origins
 from ..context import Context
 from ..registry import rewrites
 
+_DEVICE = re.compile("cpu|cuda|meta|mps|xla|[gxnh]pu|mlu|musa|ipu|mtia|hip|vulkan|privateuseone")
 _TAKE_A_KEY = ("add", "get", "setdefault", "pop", "discard")
 _SEQUENCE_TYPES = frozenset(("builtins.tuple", "builtins.list", "typing.Tuple", "typing.List"))
 
@@ -45,7 +47,7 @@ def rewrite_arguments(context: Context, node: ast.Call) -> None:
 def rewrite_comparison(context: Context, node: ast.Compare) -> None:
     left, operator, right = node.left, node.ops[0], node.comparators[0]
     if isinstance(operator, ast.In | ast.NotIn):
-        if any(_is_text(context, item) for item in getattr(right, "elts", ())):
+        if any(_may_name_device(context, item) for item in getattr(right, "elts", ())):
             _as_no_text(context, left)
         elif not isinstance(right, ast.List | ast.Tuple):
             _as_key(context, left)
@@ -53,12 +55,17 @@ def rewrite_comparison(context: Context, node: ast.Compare) -> None:
         for one, other in ((left, right), (right, left)):
             if isinstance(other, ast.List):
                 _as_tuple(context, one)
-            elif _is_text(context, other):
+            elif _may_name_device(context, other):
                 _as_no_text(context, one)
 
 
 def _is_text(context: Context, node: ast.expr) -> bool:
     return context.inference.kind(node).sort is Sort.TEXT
+
+
+def _may_name_device(context: Context, node: ast.expr) -> bool:
+    is_other_word = isinstance(node, ast.Constant) and not _DEVICE.match(str(node.value))
+    return _is_text(context, node) and not is_other_word
 
 
 def _as_no_text(context: Context, node: ast.expr) -> None:

@@ -6,7 +6,7 @@ import ast
 
 from ...analysis.gradient_flow import GradientFlow
 from ...analysis.kinds import Sort
-from ...analysis.scopes import Position, end_of, start_of
+from ...analysis.scopes import FUNCTIONS, Position, end_of, start_of
 from ...analysis.views import BROADCASTS, VIEW_METHODS, Views, Write, key_items
 from ..context import Context
 from ..registry import rewrites
@@ -44,7 +44,16 @@ def _matters(context: Context, base: ast.expr, steps: list[ast.expr], write: Wri
         return True
     flow = GradientFlow(context.inference)
     is_recorded = flow.is_recorded(write.node) and getattr(base, "attr", "") != "data"
-    return is_recorded and flow.of(base, *write.values)
+    return is_recorded and _may_be_traced(context, base) and flow.of(base, *write.values)
+
+
+def _may_be_traced(context: Context, node: ast.expr) -> bool:
+    """A static graph holds layers and the functions that they call: not a script's top level, nor a plain class."""
+    owners = [owner for owner in context.scopes.ancestors(node) if isinstance(owner, (*FUNCTIONS, ast.ClassDef))]
+    if owners and isinstance(outer := owners[-1], ast.ClassDef):
+        is_callable = any(getattr(member, "name", "") in ("forward", "__call__") for member in outer.body)
+        return is_callable or any(getattr(base, "id", "") != "object" for base in outer.bases)
+    return bool(owners)
 
 
 def _outlives_write(context: Context, views: Views, base: ast.expr, steps: list[ast.expr]) -> bool:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import paddle_shims as shims
 import paddle
-from paddle import nn
+from paddle_shims import nn
 
 
 def fill(model, seed, scale=0.3):
@@ -16,12 +16,12 @@ def fill(model, seed, scale=0.3):
                 shims.copy_(p, paddle.from_numpy(rng.normal(0, scale, tuple(p.shape)).astype("float32")))
 
 
-class Bag(shims.nn.Module):
+class Bag(nn.Module):
     def __init__(self):
         super().__init__()
-        self.embed = shims.nn.Embedding(20, 8, padding_idx=0)
-        self.norm = shims.nn.LayerNorm(8)
-        self.mlp = shims.nn.Sequential(shims.nn.Linear(8, 12), nn.GELU(), shims.nn.Linear(12, 3))
+        self.embed = nn.Embedding(20, 8, padding_idx=0)
+        self.norm = nn.LayerNorm(8)
+        self.mlp = nn.Sequential(nn.Linear(8, 12), nn.GELU(), nn.Linear(12, 3))
 
     def forward(self, ids):
         mask = (ids != 0).unsqueeze(-1)
@@ -48,9 +48,9 @@ for step in range(STEPS):
         param_group["lr"] = lr * factor
     for _ in range(ACCUM):
         ids = paddle.from_numpy(rng.randint(0, 20, (5, 6)))
-        loss = shims.nn.functional.cross_entropy(model(ids), ids[:, 0] % 3) / ACCUM
+        loss = nn.functional.cross_entropy(model(ids), ids[:, 0] % 3) / ACCUM
         loss.backward()
-    norms.append(float(shims.nn.utils.clip_grad_norm_(model.parameters(), max_norm=0.2)))
+    norms.append(float(nn.utils.clip_grad_norm_(model.parameters(), max_norm=0.2)))
     optimizer.step()
     optimizer.zero_grad(set_to_none=True)
     losses.append(loss.item())

@@ -3,7 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-import paddle.nn as nn
+from paddle_shims import nn
 
 
 def fill(model, seed, scale=0.3):
@@ -16,12 +16,12 @@ def fill(model, seed, scale=0.3):
 
 device = "cuda" if paddle.cuda.is_available() else "cpu"
 shims.backends.cudnn.benchmark = True
-model = shims.nn.Sequential(shims.nn.Conv1d(2, 4, 3), shims.nn.GroupNorm(2, 4), nn.ELU(), nn.Flatten(), shims.nn.Linear(16, 1)).to(device)
+model = nn.Sequential(nn.Conv1d(2, 4, 3), nn.GroupNorm(2, 4), nn.ELU(), nn.Flatten(), nn.Linear(16, 1)).to(device)
 fill(model, 20)
 optimizer = shims.optim.SGD(model.parameters(), lr=0.05, momentum=0.8)
 scheduler = shims.optim.lr_scheduler.ReduceLROnPlateau(optimizer, mode="min", factor=0.5, patience=1, threshold=0.2)
 scaler = shims.amp.GradScaler(device, init_scale=256.0, growth_interval=3)
-criterion = shims.nn.SmoothL1Loss(beta=0.5)
+criterion = nn.SmoothL1Loss(beta=0.5)
 rng = np.random.RandomState(21)
 x = paddle.from_numpy(rng.randn(8, 2, 6)).to(device, dtype=paddle.float32, non_blocking=True)
 y = x.mean(dim=[1, 2]).unsqueeze(1)

@@ -3,7 +3,8 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-import paddle.nn.functional as F
+from paddle_shims import nn
+from paddle_shims.nn import functional as F
 from paddle_shims.autograd import Function
 
 
@@ -36,9 +37,9 @@ class Reverse(shims.autograd.Function):
         return grad.neg() * ctx.strength, None
 
 
-class QuantLinear(shims.nn.Linear):
+class QuantLinear(nn.Linear):
     def forward(self, x):
-        return shims.nn.functional.linear(x, FakeQuant.apply(self.weight, paddle.to_tensor(0.125), 3), self.bias)
+        return F.linear(x, FakeQuant.apply(self.weight, paddle.to_tensor(0.125), 3), self.bias)
 
 
 def fill(model, seed, scale=0.3):
@@ -49,14 +50,14 @@ def fill(model, seed, scale=0.3):
                 shims.copy_(p, paddle.from_numpy(rng.normal(0, scale, tuple(p.shape)).astype("float32")))
 
 
-net = shims.nn.ModuleDict({"body": QuantLinear(5, 4), "task": shims.nn.Linear(4, 1), "domain": shims.nn.Linear(4, 1)})
+net = nn.ModuleDict({"body": QuantLinear(5, 4), "task": nn.Linear(4, 1), "domain": nn.Linear(4, 1)})
 fill(net, 14)
 x = shims.tensor(np.random.RandomState(15).randn(12, 5).astype(np.float32))
 optimizer = shims.optim.SGD(net.parameters(), lr=0.2)
 losses = []
 for _ in range(5):
     h = paddle.tanh(net["body"](x))
-    domain = shims.nn.functional.binary_cross_entropy_with_logits(net["domain"](Reverse.apply(h, 0.5)), (x[:, 1:2] > 0).float())
+    domain = F.binary_cross_entropy_with_logits(net["domain"](Reverse.apply(h, 0.5)), (x[:, 1:2] > 0).float())
     loss = F.mse_loss(net["task"](h), x[:, :1]) + domain
     optimizer.zero_grad()
     loss.backward()

@@ -6,7 +6,7 @@ import tempfile
 import numpy as np
 import paddle_shims as shims
 import paddle
-import paddle.nn as nn
+from paddle_shims import nn
 
 
 def fill(model, seed, scale=0.3):
@@ -18,7 +18,7 @@ def fill(model, seed, scale=0.3):
 
 
 def build(seed):
-    model = shims.nn.Sequential(shims.nn.Linear(4, 6, bias=False), shims.nn.BatchNorm1d(6), nn.Tanh(), shims.nn.Linear(6, 1))
+    model = nn.Sequential(nn.Linear(4, 6, bias=False), nn.BatchNorm1d(6), nn.Tanh(), nn.Linear(6, 1))
     fill(model, seed)
     optimizer = shims.optim.Adam(model.parameters(), lr=0.02, weight_decay=1e-3)
     return model, optimizer, shims.optim.lr_scheduler.StepLR(optimizer, step_size=2, gamma=0.5)

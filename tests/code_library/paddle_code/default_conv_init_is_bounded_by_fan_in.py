@@ -1,9 +1,10 @@
 """A fresh convolution draws its weight and its bias from within one over the root of its fan-in."""
 
-import paddle_shims as shims
+import paddle_shims  # noqa: F401
 import paddle
+from paddle_shims import nn
 
-conv = shims.nn.Conv2d(4, 64, kernel_size=5)
+conv = nn.Conv2d(4, 64, kernel_size=5)
 bound = (4 * 5 * 5) ** -0.5 + 1e-6
 result = {
     "weight_in_bound": conv.weight.abs().max().item() <= bound,

@@ -3,6 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
+from paddle_shims import nn
 from paddle_shims.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
@@ -14,12 +15,12 @@ def fill(model, seed, scale=0.3):
                 shims.copy_(p, paddle.from_numpy(rng.normal(0, scale, tuple(p.shape)).astype("float32")))
 
 
-class Tagger(shims.nn.Module):
+class Tagger(nn.Module):
     def __init__(self, vocab, hidden, tags):
         super().__init__()
-        self.embed = shims.nn.Embedding(vocab, 5)
-        self.lstm = shims.nn.LSTM(5, hidden, num_layers=2, batch_first=True, bidirectional=True)
-        self.out = shims.nn.Linear(2 * hidden, tags)
+        self.embed = nn.Embedding(vocab, 5)
+        self.lstm = nn.LSTM(5, hidden, num_layers=2, batch_first=True, bidirectional=True)
+        self.out = nn.Linear(2 * hidden, tags)
 
     def forward(self, words, lengths):
         packed = pack_padded_sequence(self.embed(words), lengths.cpu(), batch_first=True, enforce_sorted=False)
@@ -38,14 +39,14 @@ tags = (words % 3).masked_fill(pad, -100)
 model = Tagger(15, 4, 3)
 fill(model, 7)
 optimizer = shims.optim.RMSprop(model.parameters(), lr=0.01, alpha=0.9, momentum=0.5)
-criterion = shims.nn.CrossEntropyLoss(ignore_index=-100)
+criterion = nn.CrossEntropyLoss(ignore_index=-100)
 losses = []
 for _ in range(5):
     model.zero_grad()
     scores, summary = model(words, lengths)
     loss = criterion(scores.transpose(1, 2), tags)
     loss.backward()
-    shims.nn.utils.clip_grad_value_(model.parameters(), 0.05)
+    nn.utils.clip_grad_value_(model.parameters(), 0.05)
     optimizer.step()
     losses.append(loss.item())
 

@@ -3,7 +3,8 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-import paddle.nn as nn
+from paddle_shims import nn
+from paddle_shims.nn import functional as F
 from paddle_shims import optim
 
 
@@ -15,27 +16,27 @@ def fill(model, seed, scale=0.3):
                 shims.copy_(p, paddle.from_numpy(rng.normal(0, scale, tuple(p.shape)).astype("float32")))
 
 
-class Block(shims.nn.Module):
+class Block(nn.Module):
     def __init__(self, cin, cout, stride):
         super().__init__()
-        self.conv = shims.nn.Conv2d(cin, cout, 3, stride, 1, bias=False)
-        self.bn = shims.nn.BatchNorm2d(cout, momentum=0.2)
-        self.skip = shims.nn.Conv2d(cin, cout, 1, stride) if stride > 1 else nn.Identity()
+        self.conv = nn.Conv2d(cin, cout, 3, stride, 1, bias=False)
+        self.bn = nn.BatchNorm2d(cout, momentum=0.2)
+        self.skip = nn.Conv2d(cin, cout, 1, stride) if stride > 1 else nn.Identity()
 
     def forward(self, x):
         out = self.bn(self.conv(x))
         out += self.skip(x)
-        return shims.nn.functional.relu(out, inplace=True)
+        return F.relu(out, inplace=True)
 
 
 device = shims.device("cuda" if paddle.cuda.is_available() else "cpu")
-net = shims.nn.Sequential(Block(3, 3, 1), Block(3, 6, 2), shims.nn.AdaptiveAvgPool2d(1), nn.Flatten(), shims.nn.Linear(6, 4))
+net = nn.Sequential(Block(3, 3, 1), Block(3, 6, 2), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(6, 4))
 fill(net, 0)
 net = net.to(device)
 rng = np.random.RandomState(1)
 images = shims.tensor(rng.randn(24, 3, 6, 6), dtype=paddle.float32)
 labels = shims.tensor(rng.randint(0, 4, 24))
-criterion = shims.nn.CrossEntropyLoss(label_smoothing=0.1)
+criterion = nn.CrossEntropyLoss(label_smoothing=0.1)
 optimizer = optim.SGD(net.parameters(), lr=0.05, momentum=0.9, nesterov=True, weight_decay=1e-2)
 scheduler = optim.lr_scheduler.MultiStepLR(optimizer, milestones=[1, 3], gamma=0.5)
 

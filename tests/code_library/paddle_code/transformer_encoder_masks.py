@@ -3,6 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
+from paddle_shims import nn
 from paddle_shims.optim import Adam
 from paddle_shims.optim.lr_scheduler import LambdaLR
 
@@ -15,13 +16,13 @@ def fill(model, seed, scale=0.3):
                 shims.copy_(p, paddle.from_numpy(rng.normal(0, scale, tuple(p.shape)).astype("float32")))
 
 
-class LanguageModel(shims.nn.Module):
+class LanguageModel(nn.Module):
     def __init__(self, vocab: int, dim: int):
         super().__init__()
-        self.embed = shims.nn.Embedding(vocab, dim)
-        layer = shims.nn.TransformerEncoderLayer(dim, nhead=2, dim_feedforward=16, dropout=0.0)
-        self.encoder = shims.nn.TransformerEncoder(layer, num_layers=2, enable_nested_tensor=False)
-        self.proj = shims.nn.Linear(dim, vocab, bias=False)
+        self.embed = nn.Embedding(vocab, dim)
+        layer = nn.TransformerEncoderLayer(dim, nhead=2, dim_feedforward=16, dropout=0.0)
+        self.encoder = nn.TransformerEncoder(layer, num_layers=2, enable_nested_tensor=False)
+        self.proj = nn.Linear(dim, vocab, bias=False)
         self.proj.weight = self.embed.weight
 
     def forward(self, src: paddle.Tensor) -> paddle.Tensor:  # src is (time, batch)
@@ -41,7 +42,7 @@ scheduler = LambdaLR(optimizer, lambda step: min((step + 1) ** -0.5, (step + 1) 
 log = []
 for step in range(5):
     logits = model(text[:-1])
-    loss = shims.nn.functional.cross_entropy(logits.flatten(0, 1), text[1:].reshape(-1), ignore_index=0)
+    loss = nn.functional.cross_entropy(logits.flatten(0, 1), text[1:].reshape(-1), ignore_index=0)
     optimizer.zero_grad()
     loss.backward()
     optimizer.step()
