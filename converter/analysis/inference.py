@@ -15,13 +15,14 @@ from ..rules.model import Rule
 from ..rules.signature import literal_value
 from . import known
 from .kinds import DATA, INT, INTS, NONE, NUMBER, OBJECT, RESULTS, SEQUENCE, TENSOR, TEXT, UNKNOWN, Kind, Sort, join
-from .modules import LOCAL
+from .modules import LOCAL, PADDLE_MODULES
 from .names import Names
 from .scopes import Binding
 
 MAX_DEPTH = 40
 MAX_BINDINGS = 60
 MODULE_CLASS = "torch.nn.Module"
+_WITHOUT_TORCH = known.DATA_MODULES.union(PADDLE_MODULES)  # what Paddle's code makes keeps Paddle's meaning
 _CONSTANTS = {type(None): NONE, bool: NUMBER, int: INT, float: NUMBER, complex: NUMBER, str: TEXT, bytes: TEXT}
 _DISPLAYS: dict[type, Kind] = {
     **dict.fromkeys((ast.List, ast.ListComp), SEQUENCE),
@@ -173,7 +174,7 @@ class Inference:
         path = self.names.path(class_name)
         if rule := self.rules.get(path):
             return self._result(rule).shared() if rule.kind == "class" or rule.returns == "tensor" else UNKNOWN
-        if path.partition(".")[0] in known.DATA_MODULES:
+        if path.partition(".")[0] in _WITHOUT_TORCH:
             return DATA
         if path == LOCAL and isinstance(class_name, ast.Name):
             return self.kind(class_name).call or UNKNOWN
@@ -253,7 +254,8 @@ class Inference:
             return self._library_call(path, node)
         if isinstance(node.func, ast.Attribute) and (result := self._method_call(node.func, node)):
             return result
-        return self.kind(node.func).call or UNKNOWN
+        callee = self.kind(node.func)
+        return DATA if callee.sort is Sort.DATA and self.names.has_paddle_code else callee.call or UNKNOWN
 
     def _library_call(self, path: str, node: ast.Call) -> Kind:
         if rule := self.rules.get(path):
@@ -261,7 +263,7 @@ class Inference:
             if any(keyword.arg in ("out", "inplace", None) for keyword in node.keywords):
                 return result._replace(fresh=False, call=result.call and result.call.shared())
             return result
-        if path.partition(".")[0] in known.DATA_MODULES:
+        if path.partition(".")[0] in _WITHOUT_TORCH:
             return DATA
         if path == "typing.cast" and node.args:
             return self.annotated(node.args[0])

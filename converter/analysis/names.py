@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.model import TENSOR, Rule
-from .modules import LOCAL, Modules, bound_by
+from .modules import LOCAL, PADDLE_MODULES, Modules, bound_by
 from .scopes import START, Binding, Scopes, start_of
 
 Import = ast.Import | ast.ImportFrom
@@ -51,6 +51,8 @@ class Names:
             for statement in scopes.imports
             for alias in statement.names
         }
+        at_top = (path for alias, path in self.imported.items() if scopes.scope[alias] is scopes.module)
+        self.has_paddle_code = any(path.partition(".")[0] in PADDLE_MODULES for path in at_top)
         self._stars = sorted((alias for alias in self.imported if alias.name == "*"), key=start_of)
         self._at_top = {binding for group in scopes.module.bindings.values() for binding in group if self._stars}
         self._meanings: dict[ast.Name, Meaning] = {}

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from ..project.convert import DEFAULT_OUTPUT
+from ..project.settings import SHIM_MODES
 from ..version import __version__
 from . import COMMANDS
 
@@ -56,6 +57,9 @@ def build_parser() -> argparse.ArgumentParser:
         help="processes (default: all cores for a large project)",
     )
     add("--force", action="store_true", help="overwrite hand edits in an earlier output")
+    add("--overwrite", action="append", default=[], metavar="FILE", help="the same, for this file of the output alone")
+    add("--shims", choices=SHIM_MODES, help="copy them into the output (default), or rely on `torch2paddle install`")
+    add("--link", action="append", default=[], metavar="DIR", help="link to this folder of SRC instead of copying it")
     add("--allow-marks", action="store_true", help="do not exit with 1 only because something is left to do by hand")
 
     add = parser.add_argument_group("what to tell").add_argument
@@ -86,6 +90,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     if options.in_place and (options.diff or options.check):
         parser.error("--diff and --check write nothing, so they cannot go with --in-place")
     if options.in_place or options.diff or options.check:
+        if options.link:
+            parser.error("--link is for -i: the other modes copy nothing")
         if options.output is not None:
             parser.error("-o cannot go with --in-place, --diff or --check")
         if options.in_place and options.input is not None:

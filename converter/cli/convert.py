@@ -48,11 +48,11 @@ def run(arguments: list[str]) -> int:
 def _convert(options: Namespace) -> ProjectResult:
     shows_progress = sys.stderr.isatty() and options.log_level != "WARNING"
     shared: dict[str, Any] = {name: getattr(options, name) for name in ("rules", "exclude", "exclude_packages")}
-    shared.update(force=options.force, jobs=options.jobs)
+    shared.update(force=options.force, overwrite=options.overwrite, shims=options.shims, jobs=options.jobs)
     shared.update(progress=terminal.ProgressBar(sys.stderr) if shows_progress else None)
     if options.paths:
         return convert_in_place(options.paths, write=options.in_place, **shared)
-    return convert_project(options.input, options.output or DEFAULT_OUTPUT, **shared)
+    return convert_project(options.input, options.output or DEFAULT_OUTPUT, link=options.link, **shared)
 
 
 @contextmanager

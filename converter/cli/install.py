@@ -47,8 +47,6 @@ def build_parser() -> argparse.ArgumentParser:
 def run(arguments: list[str]) -> int:
     parser = build_parser()
     options = parser.parse_intermixed_args(arguments)
-    if not (options.requirements or options.requirement or options.editable):
-        parser.error("name what to install: requirements, or -r FILE")
     if options.wheels and options.wheels.exists() and not options.wheels.is_dir():
         raise UsageError(f"{options.wheels}: this is not a folder")
     request = read_request(options.requirements, options)

@@ -10,7 +10,7 @@ from ..errors import UsageError
 from ..report.results import Conversion, ProjectResult
 from ..rules.ruleset import load_rules
 from .in_place import report_changes, write_in_place
-from .output import write_file, write_folder
+from .output import other_project, write_file, write_folder
 from .planning import Planner, Progress
 from .python import convert_text
 from .settings import PathLike, as_items, find_settings
@@ -37,6 +37,9 @@ def convert_project(
     exclude: Iterable[str] = (),
     exclude_packages: Iterable[str] = (),
     force: bool = False,
+    overwrite: Iterable[PathLike] = (),
+    shims: str | None = None,
+    link: Iterable[PathLike] = (),
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> ProjectResult:
@@ -52,13 +55,19 @@ def convert_project(
         _refuse_overwriting(real == real_output, destination)
     else:
         _check_output_folder(real, real_output, destination, force)
+    root = Path(os.path.realpath(given.parent)) if is_file else real
+    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims)
     if is_file:
-        tree = Tree(Path(os.path.realpath(given.parent)), given.parent, [Path(given.name)], [Path()])
+        tree = Tree(root, given.parent, [Path(given.name)], [Path()])
     else:
-        tree = scan(real, given, leave=real_output)
-    settings = find_settings(tree.root).extended(rules, exclude, exclude_packages)
+        tree = scan(real, given, real_output, {*settings.link, *(_folder_in(real, name) for name in as_items(link))})
+        if not force and (other := other_project(real_output, tree)):
+            raise UsageError(
+                f"{destination}: this holds the conversion of {other}; name another folder, or pass --force"
+            )
     plan = Planner(tree, [Path()], settings, "python" if is_file else None).run(jobs, progress)
-    (write_file if to_file else write_folder)(plan, destination, force)
+    forced = force or _forced_files(overwrite, destination.parent if to_file else destination)
+    write_file(plan, destination, forced) if to_file else write_folder(plan, destination, forced, not is_file)
     return plan.outcome(destination)
 
 
@@ -70,6 +79,8 @@ def convert_in_place(
     exclude: Iterable[str] = (),
     exclude_packages: Iterable[str] = (),
     force: bool = False,
+    overwrite: Iterable[PathLike] = (),
+    shims: str | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> ProjectResult:
@@ -83,11 +94,11 @@ def convert_in_place(
     root = find_root(named)
     tree = scan(root, Path(os.path.relpath(root)) if _is_near(root) else root)
     selection = [_selected(tree, path.relative_to(root)) for path in named]
-    settings = find_settings(root).extended(rules, exclude, exclude_packages)
+    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims)
     plan = Planner(tree, selection, settings).run(jobs, progress)
     missing = [path for path in (*plan.shim_folders, *plan.helpers) if not (root / path).exists()]
     if write:
-        write_in_place(plan, force)
+        write_in_place(plan, force or _forced_files(overwrite, root))
     else:
         report_changes(plan)
     return plan.outcome(tree.shown_root, [path for path in missing if (root / path).exists()])
@@ -103,6 +114,24 @@ def _existing(path: Path, follow: bool = True) -> Path:
     if not (path.is_dir() or path.is_file()):
         raise UsageError(f"{path}: not a file or a folder")
     return path.resolve() if follow or path.is_dir() else path.parent.resolve() / path.name
+
+
+def _folder_in(root: Path, name: PathLike) -> Path:
+    folder = Path(os.path.normpath(root / name))
+    if not folder.is_dir() or root not in folder.parents:
+        raise UsageError(f"{name}: cannot be linked, since it is not a folder within {root}")
+    return folder
+
+
+def _forced_files(names: Iterable[PathLike], output: Path) -> frozenset[Path]:
+    """Each is named from the working folder, or from the output."""
+    whole, found = Path(os.path.abspath(output)), set()
+    for name in as_items(names):
+        candidates = (Path(os.path.abspath(name)), Path(os.path.abspath(whole / name)))
+        if not (path := next((path for path in candidates if whole in path.parents and path.is_file()), None)):
+            raise UsageError(f"{name}: cannot be overwritten, since it is not a file within {output}")
+        found.add(path)
+    return frozenset(found)
 
 
 def _is_near(root: Path) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Literal
 
@@ -15,7 +16,7 @@ from ..errors import SourceError
 from ..report.codes import Code
 from ..report.results import Change, Diagnostic, FileResult
 from ..rules.ruleset import RuleSet
-from . import files, manifests, notices
+from . import embedded, files, manifests, notices
 from .decoding import Decoded, decode_python, decode_text
 from .python import check_output, convert_module, parse_module, summarise
 from .tree import SHIMS, Tree
@@ -28,7 +29,7 @@ SIZE_LIMITS: dict[Form, int] = {
 }
 # A tree is about a hundred times the size of its text: past this much text, a file is parsed again instead.
 KEPT_CHARACTERS = 1_500_000
-_DATA_SUFFIXES = (".json", ".yaml", ".yml")  # a large one is a data set, not a configuration
+_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".md")  # a large one is a data set, not a configuration
 _IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from)[ \t]+(.+?)(?: import\b|#|$)", re.MULTILINE)
 _PYTHON_SCRIPT = re.compile(rb"#![^\r\n]*python")
 
@@ -42,6 +43,8 @@ def form_of(root: Path, path: Path) -> Form | None:
     if path.suffix == ".ipynb":
         return "notebook"
     if manifests.format_of(path) or notices.is_scanned(path) or notices.is_lock_file(path):
+        return "text"
+    if path.suffix in embedded.TEXT_NOTEBOOKS:
         return "text"
     return "python" if not path.suffix and _has_python_shebang(root / path) else None
 
@@ -122,9 +125,26 @@ class Documents:
         except OSError as error:
             return failure(self.tree, path, Code.T003, f"cannot read: {files.cause_of(error)}")
         except SourceError as error:
+            if path.suffix not in (".ipynb", ".toml") and not self._mentions_torch(path):
+                return self._copied(path, error)
             return failure(self.tree, path, Code.T001, f"{error.cause}; left unchanged", error.line, error.column)
         except Exception as error:
             return failure(self.tree, path, Code.T002, f"internal error, {error!r}; left unchanged")
+
+    def _mentions_torch(self, path: Path) -> bool:
+        try:
+            with (self.tree.root / path).open("rb") as stream:  # of UTF-16, every other byte is zero
+                return b"torch" in stream.read(SIZE_LIMITS["notebook"]).replace(b"\0", b"").lower()
+        except OSError:
+            return True
+
+    def _copied(self, path: Path, error: SourceError) -> FileResult | None:
+        """A template, or the side file of macOS, that only has the name of Python."""
+        if self.forms[path] != "python" or path.name.startswith("._"):
+            return FileResult(path, "unchanged") if self.forms[path] == "python" else None
+        message = f"{error.cause}; copied, since it does not mention torch"
+        note = Diagnostic(self.tree.shown(path), error.line, error.column, Code.T302.name, message)
+        return FileResult(path, "unchanged", notes=(note,))
 
     def _read(self, path: Path) -> Decoded:
         data = files.read(self.tree.root / path, SIZE_LIMITS[self.forms[path]])
@@ -138,10 +158,15 @@ class Documents:
         tree = self._trees.pop(path, None) if file in self.modules.summaries else parse_module(source.text)
         conversion = convert_module(source.text, tree, self.modules, file, self.tree.shown(path))
         code, more = self._with_dependencies(path, conversion.code)
+        shown, needs = self.tree.shown(path), conversion._needs
+        code, of_script = embedded.with_script_metadata(code, partial(self._with_dependencies, shown=shown))
         if code != source.text:
             check_output(source.text, code)
-        result = _result(path, source.changed_to(code), [*conversion.diagnostics, *more])
-        return replace(result, uses=conversion.uses, _needs=conversion._needs)
+        for notice, advised in embedded.string_notices(source.text, shown, self.rules):
+            more.append(notice)
+            needs = needs | advised if needs and advised else needs or advised
+        result = _result(path, source.changed_to(code), [*conversion.diagnostics, *more, *of_script])
+        return replace(result, uses=conversion.uses, _needs=needs)
 
     def _notebook(self, path: Path) -> FileResult:
         from .notebooks import Notebook
@@ -164,7 +189,9 @@ class Documents:
             return None
         text, diagnostics = self._with_dependencies(path, source.text)
         needs = None
-        if notices.is_lock_file(path):
+        if path.suffix in embedded.TEXT_NOTEBOOKS:
+            diagnostics += embedded.text_notebook_notices(source.text, self.tree.shown(path))
+        elif notices.is_lock_file(path):
             diagnostics += notices.lock_notices(source.text, self.tree.shown(path))
         elif notices.is_scanned(path):
             found, needs = notices.find_notices(source.text, path, self.tree.shown(path), self.rules)
@@ -172,12 +199,13 @@ class Documents:
         result = replace(_result(path, source.changed_to(text), diagnostics), _needs=needs)
         return result if result._change or diagnostics else None
 
-    def _with_dependencies(self, path: Path, text: str) -> tuple[str, list[Diagnostic]]:
+    def _with_dependencies(self, path: PurePath, text: str, shown: str = "") -> tuple[str, list[Diagnostic]]:
         if not manifests.format_of(path) or "torch" not in text.lower():
             return text, []
         from .dependencies import convert_dependencies
 
-        return convert_dependencies(text, path, self.tree.shown(path), self.paddle_requirement, self.rules.roots)
+        shown = shown or self.tree.shown(Path(path))
+        return convert_dependencies(text, path, shown, self.paddle_requirement, self.rules.roots)
 
 
 def _result(path: Path, change: Change | None, diagnostics: list[Diagnostic]) -> FileResult:

@@ -9,16 +9,16 @@ from pathlib import Path
 from ..analysis.source import LINE_END
 from ..report.codes import Code
 from . import files
-from .output import Writer, write_shim_folders
+from .output import Force, Writer, write_shim_folders
 from .placement import SIGNATURE
 from .planning import Plan
 
 
-def write_in_place(plan: Plan, force: bool) -> None:
+def write_in_place(plan: Plan, force: Force) -> None:
     """The shims come first, and sources are swapped only once all are on the disk: a failure leaves what still runs."""
     root = plan.tree.root
     changes = {path: result._change for path, result in plan.results.items() if result._change}
-    if not (write_shim_folders(plan, Writer(plan, root, force=force)) and _write_helpers(plan, force)):
+    if not (write_shim_folders(plan, Writer(plan, root, force=force)) and _write_helpers(plan, force is True)):
         for path in changes:
             plan.fail(path, Code.T003, "left unchanged, since the shims that it needs cannot be written")
         return

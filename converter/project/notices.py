@@ -85,13 +85,13 @@ def find_notices(text: str, path: PurePath, shown: str, rules: RuleSet) -> tuple
         if path.suffix not in _CONFIG_SUFFIXES or notices or SKIP_LINE.search(line):
             continue
         for found in _DOTTED_NAME.finditer(_COMMENT.sub("", line)):
-            if not _KEY_OF_A_FILE.search(line, 0, found.start()) and (advice := _advice(found[0], rules)):
+            if not _KEY_OF_A_FILE.search(line, 0, found.start()) and (advice := advice_for_name(found[0], rules)):
                 diagnostics.append(Diagnostic(shown, number, found.start() + 1, Code.T204.name, advice[0], found[0]))
                 needs = needs | advice[1] if needs and advice[1] else needs or advice[1]
     return diagnostics, needs
 
 
-def _advice(name: str, rules: RuleSet) -> tuple[str, ShimNeeds | None] | None:
+def advice_for_name(name: str, rules: RuleSet) -> tuple[str, ShimNeeds | None] | None:
     rule = rules.get(name)
     if rule is None or rule.unsupported:
         is_class = rules.covers(name) and name.rpartition(".")[2][0].isupper()

@@ -14,15 +14,16 @@ from ..report.results import FileResult
 from . import files, record
 from .planning import Plan
 from .record import Record
-from .tree import RECORD, SHIMS
+from .tree import RECORD, SHIMS, Tree
 
-_KEPT = "{} is not as torch2paddle left it, and is kept. Pass --force to overwrite it."
+_KEPT = "{} is not as torch2paddle left it, and is kept. Pass --overwrite {}, or --force for all such files."
+Force = bool | frozenset[Path]  # whether to overwrite hand edits, or the absolute paths of the files in which to
 
 
 class Writer:
     """Writes below one folder, never through a link, and not over what someone else put there."""
 
-    def __init__(self, plan: Plan, folder: Path, record_name: str = RECORD, force: bool = False) -> None:
+    def __init__(self, plan: Plan, folder: Path, record_name: str = RECORD, force: Force = False) -> None:
         self.plan, self.folder, self.force = plan, folder, force
         self.record = Record(folder / record_name)
         self._safe = {""}  # folders that are known to be real ones
@@ -54,6 +55,9 @@ class Writer:
         except OSError as error:
             self.plan.fail(reported_as, Code.T003, f"cannot write {self.record.path}: {files.cause_of(error)}")
 
+    def _is_forced(self, destination: Path) -> bool:
+        return self.force if isinstance(self.force, bool) else Path(os.path.abspath(destination)) in self.force
+
     def _put(
         self, path: Path, fingerprint: Callable[[], str | None], write: Callable[[Path], None], about: Path
     ) -> None:
@@ -62,8 +66,10 @@ class Writer:
             self._make_folder(key.rpartition("/")[0])
             wanted, present = fingerprint(), record.of_path(destination)
             if present != wanted:
-                if present is not None and present != self.record.written.get(key) and not self.force:
-                    self.plan.fail(about, Code.T004, _KEPT.format(destination))
+                if present is not None and present != self.record.written.get(key) and not self._is_forced(destination):
+                    # An edit, or a formatter's work, is in nobody's way until there is a new version of the file.
+                    if wanted != self.record.written.get(key):
+                        self.plan.fail(about, Code.T004, _KEPT.format(destination, destination))
                     return
                 write(destination)
             self.record.written[key] = wanted or ""
@@ -81,7 +87,6 @@ def write_shim_folders(plan: Plan, outer: Writer) -> bool:
             continue
         writer = Writer(plan, outer.folder / folder, force=outer.force)
         for path, data in plan.shim_files.items():
-            # An edit, or a formatter's work, is in nobody's way until there is a new version of the file.
             earlier = writer.record.written.get(path.as_posix())
             is_current = earlier is not None and earlier == record.of_data(data)
             if writer.force or not is_current or not (writer.folder / path).exists():
@@ -90,8 +95,10 @@ def write_shim_folders(plan: Plan, outer: Writer) -> bool:
     return not any(_has_io_error(result) for path, result in plan.results.items() if SHIMS in path.parts)
 
 
-def write_folder(plan: Plan, output: Path, force: bool) -> None:
+def write_folder(plan: Plan, output: Path, force: Force, is_whole_project: bool = False) -> None:
     tree, writer = plan.tree, _start(plan, output, RECORD, force)
+    if is_whole_project:
+        writer.record.source = _way(output, tree.root)
     writer.finish()  # from now on this folder is known as an output, even if the run is killed
     try:
         for path in tree.files:
@@ -100,6 +107,8 @@ def write_folder(plan: Plan, output: Path, force: bool) -> None:
                 _write_file(writer, path, path)
         for path in tree.links:
             _write_link(writer, path)
+        for path in tree.linked:
+            writer.link(path, _way((output / path).parent, tree.root / path))
         for path in tree.folders[1:]:
             _write_folder_mode(writer, path)
         _write_shims(writer)
@@ -107,7 +116,7 @@ def write_folder(plan: Plan, output: Path, force: bool) -> None:
         writer.finish()
 
 
-def write_file(plan: Plan, output: Path, force: bool) -> None:
+def write_file(plan: Plan, output: Path, force: Force) -> None:
     """Write the one file of the plan as `output`, with the shims beside it."""
     writer = _start(plan, output.parent, f".{output.name}{RECORD}", force)
     _write_file(writer, Path(output.name), plan.tree.files[0])
@@ -115,7 +124,25 @@ def write_file(plan: Plan, output: Path, force: bool) -> None:
     writer.finish()
 
 
-def _start(plan: Plan, folder: Path, record_name: str, force: bool) -> Writer:
+def _way(start: Path, goal: Path) -> str:
+    """Relative, so that both can move together. Windows has no such way between two drives."""
+    end = os.path.join(os.path.realpath(goal.parent), goal.name)
+    try:
+        return Path(os.path.relpath(end, os.path.realpath(start))).as_posix()
+    except ValueError:
+        return end
+
+
+def other_project(output: Path, tree: Tree) -> str | None:
+    """Words for the project whose conversion a folder holds, unless that is this one, even if it has moved."""
+    earlier = Record(output / RECORD)
+    if earlier.source and (source := Path(os.path.realpath(output / earlier.source))).is_dir():
+        return None if source == tree.root else str(source)
+    modules = [path for path in map(Path, earlier.written) if path.suffix == ".py" and SHIMS not in path.as_posix()]
+    return "another project" if len(modules) > 1 and set(tree.files).isdisjoint(modules) else None
+
+
+def _start(plan: Plan, folder: Path, record_name: str, force: Force) -> Writer:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -148,6 +175,10 @@ def _write_link(writer: Writer, path: Path) -> None:
         return
     if os.path.isabs(target) and (inside := tree.link_target(path)):  # it would lead back to the unconverted code
         target = os.path.relpath(tree.root / inside, (tree.root / path).parent)
+    elif not os.path.isabs(target) and os.path.normpath(path.parent / target).split(os.sep)[0] == os.pardir:
+        reached = tree.root / os.path.normpath(path.parent / target)  # it leaves the project, and may come back
+        inside = tree.link_target(path)
+        target = _way((writer.folder / path).parent, writer.folder / inside if inside else reached)
     writer.link(path, target)
 
 

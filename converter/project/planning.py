@@ -22,7 +22,7 @@ from .placement import Placement
 from .python import parse_module
 from .settings import Settings
 from .shim_package import shim_files
-from .tree import Tree
+from .tree import Tree, holds_torch_code
 
 Progress = Callable[[int, int], None]  # steps done, steps in all
 
@@ -35,6 +35,7 @@ class Plan:
     shim_files: dict[Path, bytes] = field(default_factory=dict)  # within each of those folders
     helpers: dict[Path, bytes] = field(default_factory=dict)  # the small modules that lead to them
     libraries: tuple[Library, ...] = ()  # those to install
+    needs_installed_shims: bool = False
 
     def fail(self, path: Path, code: Code, message: str) -> None:
         self.results[path] = failure(self.tree, path, code, message)
@@ -47,7 +48,7 @@ class Plan:
 
     def outcome(self, output: Path, added: Iterable[Path] = ()) -> ProjectResult:
         results = tuple(self.results[path] for path in sorted(self.results))
-        return ProjectResult(output, results, tuple(added), self.libraries)
+        return ProjectResult(output, results, tuple(added), self.libraries, self.needs_installed_shims)
 
 
 class Planner:
@@ -134,13 +135,16 @@ class Planner:
         for path in filter(is_wanted, self.tree.unreadable):
             self.plan.fail(path, Code.T003, f"cannot read: {self.tree.unreadable[path]}")
         for link in filter(is_wanted, self.tree.links):
-            if link.suffix in (".py", ".ipynb") and self.tree.link_target(link) is None:
+            if self.tree.link_target(link) is None and (
+                link.suffix in (".py", ".ipynb") or holds_torch_code(self.tree.root / link)
+            ):
                 self.plan.report(link, Code.T005, "This link leads out of the project. Convert what it points to.")
 
     def _place_shims(self, modules: Modules) -> None:
         plan = self.plan
         needs = {path: result._needs for path, result in plan.results.items() if result._needs}
-        if not needs:
+        if not needs or self.settings.shims == "installed":
+            plan.needs_installed_shims = bool(needs)
             return
         plan.shim_files = dict(shim_files(modules.rules, reduce(or_, needs.values())))
         placement = Placement(self.tree, modules, {module_path(path) for path in needs} & modules.summaries.keys())

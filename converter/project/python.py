@@ -20,6 +20,7 @@ from ..rules.ruleset import RuleSet
 
 _PROBE = re.compile(r"\b(importlib|__import__|sys\.modules|pkg_resources|pkgutil)")
 _PADDLE = re.compile(r"\b(import|from) paddle")
+_TORCH_NAME = re.compile(r"""(?<![\w."'])(torch|torchvision|nn|optim|F)\.\w""")
 _OPERATOR = re.compile(r"""["'](\w+)::""")
 _SIGNS_OF_PYTHON_2 = ("Missing parentheses in call", "leading zeros in decimal", "multiple exception types")
 
@@ -62,7 +63,7 @@ def summarise(text: str, tree: ast.Module) -> Summary:
 
 def convert_module(text: str, tree: ast.Module | None, modules: Modules, file: PurePath, shown: str) -> Conversion:
     """`tree` spares parsing the text again. Raises SourceError."""
-    if not modules.handles_tensors(file) and not _may_ask_for_torch(text, file, modules):
+    if not (modules.handles_tensors(file) or _may_ask_for_torch(text, file, modules) or _may_have_lost_imports(text)):
         return Conversion(text, tuple(earlier_marks(text, shown)))
     try:
         return rewrite_module(text, tree or parse(text), modules, file, shown)
@@ -74,6 +75,12 @@ def _may_ask_for_torch(text: str, file: PurePath, modules: Modules) -> bool:
     """Not Paddle's own code, nor a build script, which runs before Paddle is installed."""
     can_get_name = "torch" in text or modules.is_library
     return can_get_name and file.name != "setup.py" and bool(_PROBE.search(text)) and not _PADDLE.search(text)
+
+
+def _may_have_lost_imports(text: str) -> bool:
+    if "paddle" not in text or not _PADDLE.search(text):
+        return False
+    return any(not re.search(rf"\bimport .*\b{name}\b", text) for name in {*_TORCH_NAME.findall(text)})
 
 
 def check_output(original: str, converted: str) -> None:

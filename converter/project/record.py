@@ -43,14 +43,17 @@ class Record:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.written: dict[str, str] = {}
+        self.source: str | None = None  # the way from the record's folder to the project that was converted
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             document = json.loads(path.read_bytes())
             if document["version"] == VERSION:
                 self.written = dict(document["files"])
-        self._saved = dict(self.written) if path.exists() else None
+                self.source = str(document["source"]) if "source" in document else None
+        self._saved = (dict(self.written), self.source) if path.exists() else None
 
     def save(self) -> None:
-        if self.written != self._saved:
-            text = json.dumps({"version": VERSION, "files": self.written}, indent=0, sort_keys=True)
+        if (self.written, self.source) != self._saved:
+            origin = {"source": self.source} if self.source else {}
+            text = json.dumps({"version": VERSION, "files": self.written, **origin}, indent=0, sort_keys=True)
             files.write(self.path, f"{text}\n".encode())
-            self._saved = dict(self.written)
+            self._saved = dict(self.written), self.source

@@ -15,7 +15,15 @@ from . import files
 
 PathLike = str | os.PathLike[str]
 PADDLE_REQUIREMENT = "paddlepaddle>=3.3.1,<3.4"
-_KEYS = {"exclude": list, "exclude-packages": list, "rules": list, "paddle-requirement": str}
+_KEYS = {
+    "exclude": list,
+    "exclude-packages": list,
+    "rules": list,
+    "link": list,
+    "paddle-requirement": str,
+    "shims": str,
+}
+SHIM_MODES = ("copy", "installed")
 _REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*([<>=~!][\w.*+,<>=~!]+)?")
 
 
@@ -26,10 +34,19 @@ class Settings:
     exclude_packages: tuple[str, ...] = ()
     paddle_requirement: str = PADDLE_REQUIREMENT
     folder: Path | None = None  # of the `pyproject.toml` that they come from
+    shims: str = "copy"
+    link: tuple[Path, ...] = ()  # folders that the output links to, instead of holding a copy
 
-    def extended(self, rules: Iterable[PathLike], exclude: Iterable[str], exclude_packages: Iterable[str]) -> Settings:
+    def extended(
+        self,
+        rules: Iterable[PathLike],
+        exclude: Iterable[str],
+        exclude_packages: Iterable[str],
+        shims: str | None = None,
+    ) -> Settings:
         return replace(
             self,
+            shims=_shim_mode(shims or self.shims, "shims"),
             rule_files=(*self.rule_files, *as_items(rules)),
             exclude=(*self.exclude, *(_compiled(pattern, "exclude") for pattern in as_items(exclude))),
             exclude_packages=(*self.exclude_packages, *as_items(exclude_packages)),
@@ -113,7 +130,15 @@ def _from_table(table: Any, path: Path) -> Settings:
         tuple(table.get("exclude-packages", ())),
         requirement,
         path.parent,
+        _shim_mode(table.get("shims", "copy"), f"{place} `shims`"),
+        tuple(path.parent / name for name in table.get("link", ())),
     )
+
+
+def _shim_mode(mode: str, place: str) -> str:
+    if mode not in SHIM_MODES:
+        raise UsageError(f"{place} must be {' or '.join(SHIM_MODES)}, not `{mode}`")
+    return mode
 
 
 def _compiled(pattern: str, place: str) -> re.Pattern[str]:

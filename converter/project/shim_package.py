@@ -16,6 +16,9 @@ from .tree import SHIMS
 
 OPTIONAL_PACKAGES = frozenset({"einops", "vision", "distributions"})
 _GITIGNORE = b"# Projects often ignore names such as `data`, which this package needs.\n!*\n__pycache__/\n*.pyc\n"
+_GITATTRIBUTES = b"# GitHub and GitLab fold these files away in reviews.\n* linguist-generated gitlab-generated\n"
+# A pickled model can name the classes that are generated for these, and any project may load it.
+_ALWAYS_GENERATED = ("torch.nn",)
 
 
 def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]:
@@ -23,14 +26,15 @@ def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]
     mirrored = {rules.mirror(namespace).split(".")[1] for namespace in needs.adapters if "." in rules.mirror(namespace)}
     left_out = OPTIONAL_PACKAGES - needs.packages - mirrored
     yield Path(".gitignore"), _GITIGNORE
+    yield Path(".gitattributes"), _GITATTRIBUTES
     yield from _sources(Path(), left_out)
-    for namespace in sorted(_with_dependencies(rules, needs.adapters)):
+    for namespace in sorted(_with_dependencies(rules, {*needs.adapters, *filter(rules.namespace, _ALWAYS_GENERATED)})):
         yield Path("_signatures", adapter_file(rules, namespace)), adapter_source(rules, namespace).encode()
 
 
 def _sources(folder: Path, left_out: Collection[str] = ()) -> Iterator[tuple[Path, bytes]]:
     for entry in sorted(os.scandir(SHIM_SOURCES / folder), key=lambda entry: entry.name):
-        if entry.name.endswith((".py", ".pyi", "py.typed")):
+        if entry.name.endswith((".py", ".pyi", "py.typed", "LICENSE")):
             with open(entry, "rb", buffering=0) as stream:
                 yield folder / entry.name, stream.readall()
         elif entry.is_dir() and entry.name not in ("__pycache__", *left_out):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from .files import TEMPORARY_PREFIX, cause_of
@@ -29,6 +31,7 @@ class Tree:
     files: list[Path] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     links: list[Path] = field(default_factory=list)
+    linked: list[Path] = field(default_factory=list)  # folders of data that are not looked into
     unreadable: dict[Path, str] = field(default_factory=dict)  # with the cause
 
     def shown(self, path: Path) -> str:
@@ -40,7 +43,7 @@ class Tree:
         return target.relative_to(self.root) if target.is_relative_to(self.root) else None
 
 
-def scan(root: Path, shown_root: Path, leave: Path | None = None) -> Tree:
+def scan(root: Path, shown_root: Path, leave: Path | None = None, link: Collection[Path] = ()) -> Tree:
     """Leaves out version control, caches, environments, earlier outputs and `leave`. Links are not followed."""
     tree, pending = Tree(root, shown_root), [Path()]
     while pending:
@@ -65,6 +68,8 @@ def scan(root: Path, shown_root: Path, leave: Path | None = None) -> Tree:
                 tree.files.append(folder / name)
             elif not entry.is_dir():
                 tree.unreadable[folder / name] = "not a regular file"
+            elif Path(entry.path) in link:
+                tree.linked.append(folder / name)
             elif Path(entry.path) != leave:
                 inner.append(folder / name)
         pending += reversed(inner)
@@ -84,11 +89,32 @@ def find_root(paths: Sequence[Path]) -> Path:
     for folder in above:
         if any((folder / name).is_file() for name in BUILD_FILES):
             return folder
-    if Path.cwd() in above and any(Path.cwd().glob("*.py")):
+    if Path.cwd() in above and _are_connected(Path.cwd(), start):
         start = Path.cwd()
     while _is_package(start) and _is_package(start.parent) and start != start.parent:
         start = start.parent
     return start
+
+
+def _are_connected(outer: Path, inner: Path) -> bool:
+    """Whether the modules of a folder import those of a folder below it, or the other way round."""
+    if inner == outer:
+        return True
+    scripts, top = list(outer.glob("*.py")), inner.relative_to(outer).parts[0]
+    return _imports_any(scripts, [top]) or _imports_any(inner.glob("*.py"), [top, *(path.stem for path in scripts)])
+
+
+def _imports_any(files: Iterable[Path], names: Sequence[str]) -> bool:
+    statement = re.compile(rb"^\s*(from|import) +(%b)\b" % b"|".join(re.escape(os.fsencode(n)) for n in names), re.M)
+    return any(os.access(path, os.R_OK) and path.is_file() and statement.search(path.read_bytes()) for path in files)
+
+
+def holds_torch_code(folder: Path) -> bool:
+    """For a folder outside the project. One of data can be vast, so the search gives up."""
+    for parent, _, names in islice(os.walk(folder), 200):
+        if _imports_any((Path(parent, name) for name in names if name.endswith(".py")), ["torch", "torchvision"]):
+            return True
+    return False
 
 
 def _is_package(folder: Path) -> bool:

@@ -57,13 +57,23 @@ def _api_entry(row: ApiRow) -> dict[str, Any]:
 
 def sarif_report(result: ProjectResult) -> str:
     codes = sorted({diagnostic.code for diagnostic in result.diagnostics})
-    rules = [{"id": code, "shortDescription": {"text": meaning_of(code)}} for code in codes]
+    rules = [*map(_sarif_rule, codes)]
     run = {
         "tool": {"driver": {"name": "torch2paddle", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(diagnostic, codes) for diagnostic in result.diagnostics],
     }
     return _dumped({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _sarif_rule(code: str) -> dict[str, Any]:
+    meaning = meaning_of(code)
+    return {
+        "id": code,
+        "shortDescription": {"text": meaning.partition(". ")[0].rstrip(".") + "."},
+        "fullDescription": {"text": meaning},
+        "help": {"text": f"{meaning} The message of each result says what to do; docs/diagnostics.md has more."},
+    }
 
 
 def _sarif_result(diagnostic: Diagnostic, codes: list[str]) -> dict[str, Any]:

@@ -94,6 +94,7 @@ class ProjectResult:
     files: tuple[FileResult, ...]
     _added: tuple[Path, ...] = field(default=(), repr=False)  # in place: the shims and helpers that are new
     _libraries: tuple[Library, ...] = field(default=(), repr=False)
+    _needs_installed_shims: bool = field(default=False, repr=False)
 
     @property
     def libraries(self) -> list[str]:

@@ -30,6 +30,9 @@ def summary_lines(result: ProjectResult, is_written: bool) -> Iterator[str]:
 def install_lines(result: ProjectResult) -> Iterator[str]:
     """The last one is the command."""
     if not result.libraries:
+        if result._needs_installed_shims:
+            yield "To install the shims, in an environment without torch or with --python ENVIRONMENT:"
+            yield "torch2paddle install"
         return
     yield f"Libraries that use torch: {', '.join(sorted({library.module for library in result._libraries}))}"
     if guesses := [library.requirement or "" for library in result._libraries if library.is_guess]:

@@ -8,7 +8,7 @@ import re
 from ..analysis.names import Reference
 from ..report.codes import Code
 from ..rules.model import Form, Rule
-from ..rules.plan import Plan, idle_parameters, plan_call
+from ..rules.plan import Kept, Plan, idle_parameters, plan_call
 from ..rules.signature import BoundCall, arguments_of, is_unpacked, value_of
 from .conditions import form_applies
 from .context import Context
@@ -31,6 +31,8 @@ class CallRewriter:
     def rewrite(self) -> None:
         rule = self.rule
         call = rule.bind(self.arguments)
+        if call is None and self._drop_retired():
+            return
         if call is None and not any(map(is_unpacked, self.arguments)):
             if not self.is_certain:
                 return  # some other object's method
@@ -49,6 +51,30 @@ class CallRewriter:
                 if form_applies(self.context, form, call, self.receiver, self.node) and self._apply(form, call):
                     return
         self._fall_back()
+
+    def _drop_retired(self) -> bool:
+        """Call the shim without the arguments that torch once took as its last, and that changed no result."""
+        retired, signature = self.rule.retired, next(iter(self.rule.signatures), None)
+        if not retired or not signature or not self.reference:
+            return False
+        last = len(signature.positional)
+        kept = tuple(
+            Kept(position, getattr(argument, "arg", None))
+            for position, argument in enumerate(self.arguments)
+            if not (
+                argument.arg in retired if isinstance(argument, ast.keyword) else 0 <= position - last < len(retired)
+            )
+        )
+        staying = tuple(self.arguments[position] for position, _ in kept)
+        gaps, values = self._argument_list()
+        dropped = [value_of(argument) for argument in self.arguments if argument not in staying]
+        fits = self.rule.bind(staying) or any(map(is_unpacked, staying))
+        if not (dropped and fits and all(map(is_pure, dropped))):
+            return False
+        shim = self.context.naming.value_of(self.rule)
+        self._write(shim, gaps, values, Plan(kept, ()))
+        self._count(shim)
+        return True
 
     def _mark(self, code: Code, message: str) -> None:
         self.context.ledger.mark(code, self.rule.name, self.node, message)

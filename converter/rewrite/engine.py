@@ -15,16 +15,21 @@ from . import syntax  # noqa: F401  (registers the handlers)
 from .context import Context
 from .imports import ImportRewriter
 from .ledger import earlier_marks
+from .mixed import mark_undecided, shows_torch
 from .registry import Handler, handlers_for
+
+Handlers = Mapping[type[ast.AST], list[Handler]]
 
 
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
     names = Names(Scopes(Source(text), tree), modules, file)
     handlers = handlers_for(text, modules.handles_tensors(file))
-    context = _rewritten(Context(names, shown_path), handlers)
+    is_mixed = names.has_paddle_code and not modules.is_library  # whose back ends each get only their own tensors
+    undecided = _undecided(Context(names, shown_path), handlers) if is_mixed else {}
+    context = _rewritten(Context(names, shown_path), handlers, undecided)
     while not context.naming.is_settled:
-        context = _rewritten(Context(names, shown_path, context.naming.needing_shims), handlers)
+        context = _rewritten(Context(names, shown_path, context.naming.needing_shims), handlers, undecided)
     imports = ImportRewriter(context)
     imports.run()
     context.ledger.write_comments()
@@ -37,8 +42,23 @@ def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath
     )
 
 
-def _rewritten(context: Context, handlers: Mapping[type[ast.AST], list[Handler]]) -> Context:
+def _rewritten(context: Context, handlers: Handlers, undecided: Mapping[ast.AST, str]) -> Context:
     for node in reversed(context.scopes.unskipped_nodes()):
+        if node in undecided:
+            mark_undecided(context, node, undecided[node])
+            continue
         for handler in handlers[type(node)]:
             handler(context, node)
     return context
+
+
+def _undecided(trial: Context, handlers: Handlers) -> dict[ast.AST, str]:
+    """The nodes that would change if they were torch's, and that may as well be Paddle's, with what they would be."""
+    found, splicer = {}, trial.text.splicer
+    for node in reversed(trial.scopes.unskipped_nodes()):
+        before = splicer.count
+        for handler in handlers[type(node)]:
+            handler(trial, node)
+        if splicer.count != before and not shows_torch(trial, node):
+            found[node] = trial.text.read(node)
+    return found

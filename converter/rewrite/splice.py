@@ -10,6 +10,7 @@ class Splicer:
 
     def __init__(self, text: str) -> None:
         self._text = text
+        self.count = 0  # of replacements
         self._starts: list[int] = []
         self._edits: list[tuple[int, str]] = []  # end, replacement
         self._insertions: list[tuple[int, int, str]] = []  # offset, rank, text
@@ -31,6 +32,7 @@ class Splicer:
         inside = slice(bisect_left(self._starts, start), bisect_left(self._starts, end))
         if inside.start and self._edits[inside.start - 1][0] > start:
             raise AssertionError(f"an edit at offset {start} comes after that of the text around it")
+        self.count += 1
         self._starts[inside] = [start]
         self._edits[inside] = [(end, text)]
 

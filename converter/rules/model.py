@@ -46,6 +46,7 @@ class Rule:
     patch: str | None = None
     unsupported: str | None = None
     unsupported_arguments: Mapping[str, str] = field(default_factory=dict)
+    retired: Mapping[str, str] = field(default_factory=dict)
     type: str | None = None
     same_as: str | None = None
     inherits: str | None = None

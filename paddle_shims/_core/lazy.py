@@ -14,8 +14,10 @@ from types import ModuleType
 from typing import Any
 
 from .former_paths import is_retired
+from .other_copies import OtherCopies
 
 ROOT = __name__.rpartition("._core")[0]
+sys.meta_path.append(OtherCopies)
 
 
 _OWN_NAMES = vars(ModuleType)["__dict__"].__get__  # of a module, as far as they are loaded

@@ -61,7 +61,10 @@ def test_layout_and_comments_survive(newline):
         ("make = nn.Tanh", "make = nn.Tanh"),
         ("f = map(torch.cat, rows)", "f = map(shims.cat, rows)"),
         ("class A(nn.Softmax, nn.modules.Module): pass", "class A(nn.Softmax, nn.modules.Module): pass"),
-        ("isinstance(m, (nn.Softmax, nn.Module, nn.Linear))", "isinstance(m, (nn.Softmax, paddle.nn.Layer, nn.Linear))"),
+        (
+            "isinstance(m, (nn.Softmax, nn.Module, nn.Linear))",
+            "isinstance(m, (nn.Softmax, paddle.nn.Layer, nn.Linear))",
+        ),
         ("type(m) is nn.Softmax", "type(m) == nn.Softmax"),
         ("type(m) is not nn.Linear", "type(m) is not nn.Linear"),
         ("layer = getattr(nn, name)(1)", "layer = getattr(shims.nn, name)(1)"),

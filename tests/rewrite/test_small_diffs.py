@@ -29,7 +29,9 @@ net = nn.Sequential(nn.Linear(2, 2), Tanh(), nn.Tanh(), nn.modules.activation.GE
     assert_identical(on_torch(code), on_paddle(code))
 
 
-METER = "class Meter:\n    def __init__(self):\n        self.total = 0\n    def add(self, x):\n        self.total += x\n"
+METER = (
+    "class Meter:\n    def __init__(self):\n        self.total = 0\n    def add(self, x):\n        self.total += x\n"
+)
 OPTIONS = "parser.add_argument('-r', '--learning-rate', type=float)\n"
 
 

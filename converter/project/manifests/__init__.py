@@ -9,7 +9,7 @@ from pathlib import PurePath
 from .listing import Listing
 
 _FORMATS = {
-    "toml": re.compile(r"(^|/)(pyproject\.toml|Pipfile)$"),
+    "toml": re.compile(r"(^|/)(pyproject\.toml|pixi\.toml|Pipfile|script\.pep723)$"),
     "setup_py": re.compile(r"(^|/)setup\.py$"),
     "setup_cfg": re.compile(r"(^|/)(setup\.cfg|tox\.ini)$"),
     "pip": re.compile(r"(^|/)(requirements/[^/]*|[^/]*(requirements?|constraints)[^/]*)\.(txt|in)$", re.IGNORECASE),

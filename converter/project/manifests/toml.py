@@ -1,4 +1,4 @@
-"""`pyproject.toml` and `Pipfile`."""
+"""The arrays of requirements and packages in TOML: `pyproject.toml`, and the metadata of a script."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\r\n]*''', re.DOTALL
 )
 _ROLES: dict[str, Role] = {
+    "/dependencies": "requirements",
     "/project/dependencies": "requirements",
     "/project/optional-dependencies/*": "requirements",
     "/dependency-groups/*": "requirements",
@@ -33,17 +34,6 @@ _ROLES: dict[str, Role] = {
     "/tool/setuptools/packages/find/include": "include",
     "/tool/setuptools/py-modules": "py_modules",
 }
-# Poetry and Pipenv list requirements as keys.
-_KEYED_TABLE = re.compile(
-    r"^\[(?:tool\.poetry\.(?:group\.[\w-]+\.|dev-)?dependencies|(?:dev-)?packages)\].*?(?=^\[|\Z)", re.M | re.DOTALL
-)
-_KEYED_ENTRY = re.compile(r"""^[ \t]*("?([\w.-]+)"?[ \t]*=[ \t]*("[^"\r\n]*"|'[^'\r\n]*'|\{[^{}\r\n]*\}))""", re.M)
-
-
-class _KeyedListing(Listing):
-    def replaced(self, text: str, item: Item, value: str) -> str:
-        name = re.split(r"[<>=~!]", value)[0]
-        return f'{text[: item.start]}{name} = "{value[len(name) :] or "*"}"{text[item.end :]}'
 
 
 def listings(text: str) -> list[Listing]:
@@ -63,18 +53,12 @@ def listings(text: str) -> list[Listing]:
 
     # The parser gives no positions, so it reads a text whose strings are numbers that lead to them.
     document = loads(_STRING_OR_COMMENT.sub(numbered, text))
-    found = [
+    return [
         Listing(role, [strings[int(number)] for number in array if isinstance(number, str)])
         for place, array in _arrays(document, "")
         for pattern, role in _ROLES.items()
         if fnmatchcase(place, pattern)
     ]
-    for table in _KEYED_TABLE.finditer(text):
-        entries = _KEYED_ENTRY.finditer(text, *table.span())
-        # Conditions and `optional` would be lost, so those entries are left to the user.
-        items = [Item(*entry.span(1), entry[2]) for entry in entries if not re.search("optional|marker", entry[3])]
-        found.append(_KeyedListing("requirements", items, has_commas=False))
-    return found
 
 
 def _arrays(table: dict[str, Any], place: str) -> Iterator[tuple[str, list[Any]]]:

@@ -44,7 +44,8 @@ def _answer(context: Context, asked: ast.expr, name: ast.expr, is_needed: bool =
     start, is_whole = _known_start(name)
     root, dot, _ = start.partition(".")
     roots = [known for known in ANSWERED if known == root or (not is_whole and not dot and known.startswith(root))]
-    if not (roots or is_needed):
+    may_mean_real_torch = context.names.has_paddle_code and not context.names.modules.is_library
+    if not (roots or is_needed) or may_mean_real_torch:
         return
     for known in roots:
         if known in ("torch", root) or known in context.scopes.source.text:
