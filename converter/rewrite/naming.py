@@ -83,7 +83,7 @@ class Naming:
         if alias is None or alias.is_left or alias.name == "*" or not (namespace := self.rules.namespace(alias.path)):
             return False
         mirror = self.rules.mirror(namespace)
-        return mirror != "shims" and dotted.startswith(f"{mirror}.")
+        return self.rules.binds_namespaces and mirror != "shims" and dotted.startswith(f"{mirror}.")
 
     def _reaches_shim(self, node: ast.alias, name: str) -> bool:
         """As far as the rules alone tell, which nearly always spares a second start."""

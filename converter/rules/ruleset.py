@@ -24,6 +24,8 @@ Entries = dict[str, dict[str, Any]]
 class RuleSet:
     """Rules by torch name. A rule is built when first asked for, which keeps start-up short."""
 
+    binds_namespaces = True  # whether a module that needs a shim from `nn` binds that name to the shims
+
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
         self._rules: dict[str, Rule] = {}

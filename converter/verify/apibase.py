@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,21 @@ from .forms import ALL_KEYWORD, AS_WRITTEN, DEFAULTS_OMITTED, Program
 from .runner import Outcome
 
 PathLike = str | os.PathLike[str]
+_DOTTED_NAME = re.compile(r"\w+(\.\w+)+")
+_EXISTS = "import pkgutil\nfound = bool([pkgutil.resolve_name({!r})])\n"
+_UNPATCHED = """
+import runpy
+import paddle_shims
+verdict = runpy.run_path({!r})["run"]({!r}, {!r}, globals())
+if verdict != "ran":
+    globals().update(dict.fromkeys({!r}))
+"""
+
+
+class _WithoutMirrors(RuleSet):
+    """No namespace is bound to the shims, where a use would pass its changed rule by."""
+
+    binds_namespaces = False
 
 
 class APIBase:
@@ -60,19 +76,26 @@ class APIBase:
             raise AssertionError(
                 f"{self.api}: the output is\n{conversion.code}\nbut should be\n{_dedented(expect_code)}"
             )
+        rule = bench.rules.get(self.api)
+        is_unknown_name = rule is None and bool(_DOTTED_NAME.fullmatch(self.api)) and not bench.rules.namespace(self.api)
+        if is_unknown_name and not self.api.endswith("__") and self.api.rpartition(".")[2] not in code:
+            raise AssertionError(f"the code does not use {self.api}")
         if expect_mark is not None:
             if not any(diagnostic.code == expect_mark for diagnostic in conversion.diagnostics):
                 raise AssertionError(f"{self.api}: no {expect_mark} mark in\n{conversion.code}")
             return [AS_WRITTEN]
         if not compared and expect_code is None and not expect_error:
             raise ValueError("name a variable to compare, or expect an output, a mark or an error")
-        rule = bench.rules.get(self.api)
+        if plain is not None and rule is None:
+            raise AssertionError(f"{self.api} has no rule in whose place plain {plain} could run")
         program = Program(code, rule, bench.rules) if rule else None
         if program and not program.uses:
             raise AssertionError(f"the code does not use {self.api}")
         trial = _Trial(self.api, bench, tuple(compared), Comparison(check_values, rtol, atol), timeout)
         bench.start()
         try:
+            if is_unknown_name:
+                trial.check_name()
             if expect_error:
                 trial.check_error(code)
                 return [AS_WRITTEN]
@@ -129,13 +152,27 @@ class _Trial:
                     AS_WRITTEN, f"no error on {side}" + f": {outcome.content}" * (outcome.status == "died"), text
                 )
 
+    def check_name(self) -> None:
+        """For an API without a rule of its own, such as an operator."""
+        found = self.bench.torch.run(_EXISTS.format(self.api), ["found"], self.timeout)
+        if found.status != "values":
+            raise AssertionError(f"{self.api} has no rule, and is no name of torch")
+
     def check_plain_falls_short(self, code: str, rule: Rule, target: str) -> None:
         """Fail once Paddle's own call agrees with torch: the shim can then retire."""
         entry = self.bench.rules.entries[rule.name]
         renamed = {key: entry[key] for key in ("kind", "signature", "aliases") if key in entry} | {"target": target}
-        converted = convert_text(code, RuleSet({**self.bench.rules.entries, rule.name: renamed})).code
-        outcome = self._on_paddle(converted)
-        if outcome.status == "values" and not self._difference(self._accepted(AS_WRITTEN, code), outcome.content):
+        rules = _WithoutMirrors({**self.bench.rules.entries, rule.name: renamed})
+        converted = convert_text(code, rules).code
+        program = _UNPATCHED.format(str(Path(__file__).with_name("unpatched.py")), converted, target, self.variables)
+        outcome = self.bench.paddle.run(program, ["verdict", *self.variables], self.timeout)
+        if outcome.status == "died":
+            return
+        verdict = outcome.content["verdict"] if outcome.status == "values" else "raised"
+        if verdict in ("absent", "unused"):
+            problem = "is no name of Paddle" if verdict == "absent" else "is never called"
+            raise self._failure(AS_WRITTEN, f"plain {target} {problem}", converted)
+        if verdict == "ran" and not self._difference(self._accepted(AS_WRITTEN, code), outcome.content):
             raise self._failure(AS_WRITTEN, f"plain {target} agrees with torch here", converted)
 
     def _forms(self, program: Program, skipped: Collection[str]) -> dict[str, str]:

@@ -28,6 +28,7 @@ class Patch(NamedTuple):
     kind: Kind
     stage: Stage
     why: str | None
+    before: tuple[Any, ...]  # what the owner itself held, if anything
 
 
 PATCHES: list[Patch] = []
@@ -100,8 +101,9 @@ def _make(owner: Any, name: str, kind: Kind, why: str | None, replacement: Calla
         return
     if isinstance(owner, ModuleType) and hasattr(value, "__wrapped__"):
         value.__module__, value.__qualname__ = owner.__name__, name  # where `pickle` finds it
+    before = (vars(owner)[name],) if name in vars(owner) else ()
     setattr(owner, name, value)
-    PATCHES.append(Patch(owner, name, kind, _stages[-1], why))
+    PATCHES.append(Patch(owner, name, kind, _stages[-1], why, before))
 
 
 class Covers:

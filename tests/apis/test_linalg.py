@@ -120,7 +120,7 @@ test_products = table(
     linalg("cross", "floats(3, 2), floats(3, 1, grad=False), dim=0"),
     linalg("vecdot", "floats(3, 2), floats(3, 1), dim=0"),
     also("vecdot", "floats(3, dtype='complex64'), floats(3, dtype='complex64')", parts),
-    linalg("vander", "floats(2, 3), N=4", plain="paddle.linalg.vander"),
+    linalg("vander", "floats(2, 3), N=4", plain="paddle.vander"),
     linalg("diagonal", "floats(2, 3, 4), offset=1, dim1=0"),
 )
 

@@ -75,6 +75,7 @@ def test_a_fault_in_one_form_or_in_the_test_fails(api, name, call, message):
         ({"expect_mark": "T101"}, "no T101 mark"),
         ({"expect_error": True}, "no error on torch"),
         ({"plain": "paddle.triu"}, "agrees with torch"),
+        ({"plain": "paddle.no_such_thing"}, "is no name of Paddle"),
     ],
 )
 def test_an_unmet_expectation_fails(api, option, message):
@@ -102,3 +103,17 @@ def test_a_dead_or_hung_process_is_a_failure_and_is_replaced(api, fault, message
 def test_libraries_that_look_for_torch_work_on_the_paddle_side():
     code = "import scipy.stats\nimport torch\nresult = torch.tensor(float(scipy.stats.norm.cdf(1)))"
     assert APIBase("torch.tensor").run(code, forms=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("torch.catt", "does not use torch.catt"), ("torch.Tensor.__catt__", "is no name of torch")]
+)
+def test_a_misspelt_name_fails(name, message):
+    with pytest.raises(AssertionError, match=message):
+        APIBase(name).run("import torch\nresult = torch.cat([torch.ones(1)])")
+
+
+def test_plain_runs_without_the_patches():
+    code = "import torch\nresult = torch.flip(torch.tensor(1.0), dims=[0]).relu()"
+    assert APIBase("torch.flip").run(code, plain="paddle.flip", forms=False)
+    assert APIBase("torch.flip").run(code, forms=False)
