@@ -62,15 +62,8 @@ test_api = table(
         drawing(
             f"torch.cuda.{call.partition('(')[0]}",
             f"torch.manual_seed(1); a = draw(); torch.manual_seed(1); torch.cuda.{call}; a == draw()",
-            plain=plain,
         )
-        for call, plain in (
-            ("manual_seed(2)", None),
-            ("manual_seed_all(2)", "paddle.cuda.manual_seed_all"),
-            ("seed()", None),
-            ("seed_all()", None),
-            ("set_rng_state_all([])", None),
-        )
+        for call in ("manual_seed(2)", "manual_seed_all(2)", "seed()", "seed_all()", "set_rng_state_all([])")
     ),
     case("torch.cuda.get_rng_state_all", "torch.cuda.get_rng_state_all()"),
     case("torch.cuda.default_generators", "torch.cuda.default_generators"),
