@@ -290,6 +290,7 @@ from ._ops.joining import vsplit as vsplit
 from ._ops.joining import vstack as vstack
 from ._ops.plain_values import comparable as comparable
 from ._ops.plain_values import floordiv as floordiv
+from ._ops.plain_values import hashing_shapes as hashing_shapes
 from ._ops.plain_values import rdiv as rdiv
 from ._ops.probabilities import log_softmax as log_softmax
 from ._ops.probabilities import softmax as softmax

@@ -8,6 +8,7 @@ from typing import Any
 from paddle.nn import Layer
 
 from . import _private as private
+from ._core.index_maps import TransformGetItemToIndex as TransformGetItemToIndex
 from ._core.lazy import lazy_namespace
 from ._core.settings import Changed, IdleSettings
 from .nn import Module

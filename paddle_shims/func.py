@@ -10,6 +10,7 @@ import paddle
 from paddle import Tensor
 
 from . import _private as private
+from ._core import index_maps
 from ._core.lazy import lazy_namespace
 from ._core.random import snapshot
 from ._core.second_order import composed_operators
@@ -37,6 +38,8 @@ def vmap(
     chunk_size: int | None = None,  # bounds torch's memory; a loop needs no bound
 ) -> Function:
     def mapped(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs and (mask := index_maps.at_once(mapped, args)) is not None:
+            return mask
         leaves, outline = tree_flatten(args)
         pairs = list(zip(leaves, _spread(in_dims, args), strict=True))
         sizes = {leaf.shape[dim] for leaf, dim in pairs if dim is not None}
@@ -52,6 +55,7 @@ def vmap(
         joined = [column[0] if dim is None else stack(column, dim) for dim, *column in columns]
         return tree_unflatten(joined, tree_flatten(results[0])[1])
 
+    setattr(mapped, index_maps.MAPPING, (id(mapped), func, in_dims, out_dims))
     return mapped
 
 

@@ -28,4 +28,4 @@ def mark_undecided(context: Context, node: ast.AST, as_torch: str) -> None:
     advice = (
         _MESSAGE.format(as_torch) if is_short else _MESSAGE.replace("write `{}`", "convert it in a file of its own")
     )
-    context.ledger.mark(Code.T109, "", place, advice)
+    context.ledger.mark(Code.T111, "", place, advice)

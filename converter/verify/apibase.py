@@ -77,7 +77,7 @@ class APIBase:
                 f"{self.api}: the output is\n{conversion.code}\nbut should be\n{_dedented(expect_code)}"
             )
         rule = bench.rules.get(self.api)
-        is_unknown_name = rule is None and bool(_DOTTED_NAME.fullmatch(self.api)) and not bench.rules.namespace(self.api)
+        is_unknown_name = rule is None and _DOTTED_NAME.fullmatch(self.api) and not bench.rules.namespace(self.api)
         if is_unknown_name and not self.api.endswith("__") and self.api.rpartition(".")[2] not in code:
             raise AssertionError(f"the code does not use {self.api}")
         if expect_mark is not None:

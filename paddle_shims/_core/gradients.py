@@ -29,7 +29,8 @@ def gradient_of(tensor: Tensor) -> Tensor | None:
     """The gradient as torch has it: outside the graph, writable, and alive after `tensor.grad = None`."""
     gradient = private.stored_gradient(tensor)
     if gradient is None or not private.has_memory(gradient):
-        return None
+        is_empty = 0 in tensor.shape and tensor.grad is not None  # which needs no memory
+        return paddle.zeros_like(tensor) if is_empty else None
     if not gradient.is_dense():
         return gradient
     if gradient.is_leaf:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import math
+from collections.abc import Callable
 from typing import Any
 
 import paddle
@@ -10,7 +13,7 @@ from .. import _private as private
 from .._core.tensors import is_tensor
 from .arithmetic import floor_divide, true_divide
 
-__all__ = ["comparable", "floordiv", "rdiv"]
+__all__ = ["comparable", "floordiv", "hashing_shapes", "rdiv"]
 
 
 def comparable(value: Any) -> Any:
@@ -18,6 +21,33 @@ def comparable(value: Any) -> Any:
     if isinstance(value, paddle.Size):
         return tuple(value)
     return (value.type, value.index) if isinstance(value, private.Device) else value
+
+
+class _HashableShape(tuple[int, ...]):
+    def numel(self) -> int:
+        return math.prod(self)
+
+
+def _hashable(value: Any) -> Any:
+    return _HashableShape(value) if isinstance(value, paddle.Size) else value
+
+
+def hashing_shapes(cache: Callable[..., Any]) -> Callable[..., Any]:
+    """`functools.cache` or `lru_cache`, for a function that may be given a shape."""
+
+    def decorate(*options: Any, **keywords: Any) -> Any:
+        cached = cache(*options, **keywords)
+        if not hasattr(cached, "cache_info"):
+            return hashing_shapes(cached)
+
+        @functools.wraps(cached)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            return cached(*map(_hashable, args), **{name: _hashable(value) for name, value in kwargs.items()})
+
+        vars(call).update(cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=cached.__wrapped__)
+        return call
+
+    return decorate
 
 
 def floordiv(dividend: Any, divisor: Any) -> Any:

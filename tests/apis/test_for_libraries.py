@@ -80,3 +80,42 @@ test_api = table(
     case("torch.sym_max", "torch.sym_max(2, 3)"),
     case("torch.sym_min", "torch.sym_min(2, 3)"),
 )
+
+MAPPED = """
+from torch._dynamo._trace_wrapped_higher_order_op import TransformGetItemToIndex
+padding, calls = torch.arange(400).view(2, 200) % 3 > 0, []
+def mask(batch, query, key):
+    calls.append(1)
+    return {}
+for dims in [(None, None, 0), (None, 0, None), (0, None, None)]:
+    mask = torch.vmap(mask, in_dims=dims, out_dims=0)
+with TransformGetItemToIndex():
+    made = mask(torch.arange(2), torch.arange({size}), torch.arange({size}))
+"""
+INDEX_MAP = "torch._dynamo._trace_wrapped_higher_order_op.TransformGetItemToIndex"
+
+test_masks_from_indices = table(
+    case(INDEX_MAP, MAPPED.format("(key <= query) & padding[batch, key]", size=20) + "made"),
+    case(INDEX_MAP, MAPPED.format("query.new_ones((), dtype=torch.bool) & (key > 1)", size=3) + "made"),
+    case(INDEX_MAP, MAPPED.format("(key - query).max() > 0", size=4) + "made"),
+    case(INDEX_MAP, MAPPED.format("torch.stack([key, query]).sum(0) > padding[batch].sum() // 60", size=3) + "made"),
+)
+CACHED = """
+import functools
+from support.sides import on_paddle
+@functools.lru_cache(maxsize=2)
+def count(shape):
+    return shape.numel()
+rank = functools.cache(len)
+x = floats(2, 3)
+count(x.shape), count(shape=x.size()), count(x.shape), rank(x.shape), count.cache_info().hits
+"""
+EMPTY = "p = nn.Parameter(torch.ones(0, 2))\nbefore = p.grad\ntorch.cat([p, floats(1, 2)]).sum().backward()\n"
+test_odd_values = table(
+    case("a shape as the key of a cache", CACHED),
+    case("the gradient of an empty parameter", EMPTY + "before, p.grad", grad=False),
+)
+
+
+def test_a_mask_from_indices_takes_no_loop():
+    assert on_paddle(MAPPED.format("(key <= query) & padding[batch, key]", size=200) + "len(calls)") < 20

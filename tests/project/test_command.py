@@ -41,11 +41,11 @@ def test_a_mark_is_reported_with_its_place(project):
 
 
 def test_one_bad_file_does_not_stop_the_rest(project):
-    project({"a.py": "def (:\n", "b.py": PLAIN})
+    project({"a.py": "def (: torch\n", "b.py": PLAIN})
     ran = command("-i", "src", "-o", "out", "--allow-marks")
     assert ran.status == 1
     assert re.match(r"src/a\.py:1:5: T001 syntax error", ran.out)
-    assert Path("out/a.py").read_text() == "def (:\n"
+    assert Path("out/a.py").read_text() == "def (: torch\n"
     assert CONVERTED_CALL in Path("out/b.py").read_text()
 
 

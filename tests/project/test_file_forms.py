@@ -118,7 +118,7 @@ def test_links_survive_and_are_not_followed(project, tmp_path):
     links = {"same.py": "a.py", "loop": ".", "self": "self", "broken": "nowhere", "far": "../outside"}
     for name, target in {**links, "absolute.py": source / "a.py"}.items():
         os.symlink(target, source / name)
-    assert "Files: 1 converted, 0 unchanged, 0 failed" in command("-i", "src", "-o", "out").out
+    assert command("-i", "src", "-o", "out").out.count("T005") == 1
     copied = {name: value for name, value in snapshot(Path("out")).items() if isinstance(value, str)}
     assert copied == {**links, "absolute.py": "a.py"}
     command("--in-place", "src")

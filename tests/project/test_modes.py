@@ -89,7 +89,7 @@ def test_a_helper_without_torch_is_converted_with_the_file_that_hands_it_tensors
 
 @pytest.mark.parametrize("marker", [".git/HEAD", "setup.cfg", "train.py"])
 def test_the_shims_go_to_the_root_of_the_project(tmp_path, marker):
-    write_project(tmp_path, {marker: "", "models/net.py": PLAIN})
+    write_project(tmp_path, {marker: "import models.net", "models/net.py": PLAIN})
     command("--in-place", "models/net.py")
     assert Path("paddle_shims/__init__.py").is_file()
 

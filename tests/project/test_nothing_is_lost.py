@@ -78,16 +78,15 @@ def test_an_output_inside_the_input_is_not_converted_again(project, monkeypatch)
 def test_hand_edits_are_kept_until_forced(project, name):
     project({"a.py": PLAIN, "b.py": PLAIN, "notes.txt": "old"})
     command("-i", "src", "-o", "out")
-    written = Path("out", name).read_text()
     Path("out", name).write_text("mine")
-    project({"b.py": PLAIN + "new = 1\n"})
+    project({"b.py": PLAIN + "new = 1\n", name: PLAIN + "new = 2\n"})
     for _ in range(2):
         ran = command("-i", "src", "-o", "out")
         assert ran.status == 1 and ran.out.startswith(f"src/{name}:1:1: T004 out/{name} ") and "--force" in ran.out
         assert Path("out", name).read_text() == "mine"
     assert Path("out/b.py").read_text().endswith("new = 1\n")
     assert command("-i", "src", "-o", "out", "--force").status == 0
-    assert Path("out", name).read_text() == written
+    assert Path("out", name).read_text().endswith("new = 2\n")
 
 
 def test_edited_shims_stay_until_forced(project):

@@ -31,7 +31,7 @@ class Page(HTMLParser):
 
 
 def test_json(project):
-    project({"a.py": PLAIN, "sub/b.py": MARKED, "c.py": "def (:"})
+    project({"a.py": PLAIN, "sub/b.py": MARKED, "c.py": "def (: torch"})
     command("-i", "src", "--report", "new/r.json")
     report = json.loads(Path("new/r.json").read_text())
     assert (report["version"], report["ok"]) == (1, False)

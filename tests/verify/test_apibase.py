@@ -84,19 +84,19 @@ def test_an_unmet_expectation_fails(api, option, message):
 
 
 def test_an_expected_mark_passes(api):
-    assert api("nothing").run(CODE.format("nothing(x)"), expect_mark="T101")
+    assert APIBase("no API").run(CODE.format("nothing(x)"), expect_mark="T101")
 
 
 def test_paddle_cannot_import_torch(api):
     with pytest.raises(AssertionError, match="fails on Paddle(.|\n)*ModuleNotFoundError"):
-        api("nothing").run("result = __import__('to' + 'rch').pi")
+        APIBase("no API").run("result = __import__('to' + 'rch').pi")
 
 
 @pytest.mark.parametrize(("fault", "message"), [("os.abort()", "died"), ("time.sleep(600)", "ran for more than")])
 def test_a_dead_or_hung_process_is_a_failure_and_is_replaced(api, fault, message):
     api("triu").run(CODE.format("triu(x)"), forms=False)
     with pytest.raises(AssertionError, match=message):
-        api("nothing").run(f"import os, sys, time\nresult = 'paddle' in sys.modules and {fault}", timeout=3)
+        APIBase("no API").run(f"import os, sys, time\nresult = 'paddle' in sys.modules and {fault}", timeout=3)
     assert api("triu").run(CODE.format("triu(x)"), forms=False)
 
 
