@@ -19,7 +19,7 @@ from .forms import ALL_KEYWORD, AS_WRITTEN, DEFAULTS_OMITTED, Program
 from .runner import Outcome
 
 PathLike = str | os.PathLike[str]
-_DOTTED_NAME = re.compile(r"\w+(\.\w+)+")
+_DOTTED_NAME = re.compile(r"\w+(\.\w+)+(?<!\.py)")  # any other name only labels the test
 _EXISTS = "import pkgutil\nfound = bool([pkgutil.resolve_name({!r})])\n"
 _UNPATCHED = """
 import runpy

@@ -1,6 +1,7 @@
 """Private parts of torch that libraries call."""
 
 from support.cases import case, table
+from support.sides import on_paddle
 
 TIED = "from safetensors.torch import storage_ptr, storage_size\nx = torch.ones(4, 16)\n"
 WRITES = """
@@ -102,7 +103,6 @@ test_masks_from_indices = table(
 )
 CACHED = """
 import functools
-from support.sides import on_paddle
 @functools.lru_cache(maxsize=2)
 def count(shape):
     return shape.numel()

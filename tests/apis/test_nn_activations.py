@@ -155,7 +155,7 @@ test_softmax = table(
     ("before", "after"),
     [
         ("F.relu(x + 1, inplace=True)", "F.relu(x + 1)"),
-        ("F.relu(x, inplace=True)", "shims.nn.functional.relu(x, inplace=True)"),
+        ("F.relu(x, inplace=True)", "F.relu(x, inplace=True)"),
         ("F.softmax(x, dim=1)", "F.softmax(x, axis=1)"),
     ],
 )
