@@ -172,4 +172,4 @@ _divert("channel_shuffle", _shuffling_channels, _NO_IMAGES, lacks_kernel("channe
 _divert("group_norm", with_wide_floats, _has_half_on_cpu)
 _divert("local_response_norm", _normalizing_responses, has_empty, _has_half_on_cpu)
 _divert("interpolate", _interpolating, _is_refused_resize, sums_in_16_bits)
-_divert("prelu", with_wide_floats, _has_half_on_cpu)
+_divert("prelu", with_wide_floats, _has_half_on_cpu, data=2)
