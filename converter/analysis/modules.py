@@ -278,7 +278,15 @@ class Modules:
 
     @cached_property
     def _torch_users(self) -> set[PurePath]:
-        return {file for file, summary in self.summaries.items() if any(map(self._is_torch, summary.imports))}
+        return {
+            file
+            for file, summary in self.summaries.items()
+            if any(self._is_torch(one) or self._is_handed_on(file, one) for one in summary.imports)
+        }
+
+    def _is_handed_on(self, file: PurePath, imported: Imported) -> bool:
+        """`from .backend import torch`."""
+        return imported.name == "torch" and self.resolve(file, imported) == "torch"
 
     @cached_property
     def _paddle_users(self) -> set[PurePath]:
@@ -331,6 +339,8 @@ class Modules:
             self._exports[module, name] = (submodule if submodule in self._known else None), None  # ends a cycle
             if module in self._files and (found := self._bound_in(self._files[module], name)):
                 self._exports[module, name] = found
+            elif module in self._files and name == "torch" and submodule not in self._known:
+                self._exports[module, name] = name, None  # which the module puts among its names at run time
         return self._exports[module, name]
 
     def _bound_in(self, file: PurePath, name: str) -> tuple[str, PurePath | None] | None:
