@@ -140,6 +140,8 @@ after_accumulation: Callable[[Tensor, Callable[[], None]], None] = Tensor._regis
 after_backward: Callable[[Callable[[], None]], None] = core.eager._add_backward_final_hook
 add_gradient_hook: Callable[[Tensor, Callable[[Tensor], Tensor | None]], int] = Tensor._register_grad_hook
 TensorHookHandle = tensor_patch_methods.TensorHookRemoveHelper
+engine = core.eager
+ENGINE_ENTRANCES = {"run_backward": 2, "run_partial_grad": 3}  # and the position of `retain_graph`
 CUSTOM_BACKWARD_CODE: CodeType = PyLayerBackward.backward.__code__
 
 
@@ -151,6 +153,30 @@ def selected_rows(gradient: Tensor) -> Tensor:
 def backward_with_graph(outputs: list[Tensor], seeds: list[Tensor], retain: bool) -> None:
     """A whole backward pass that builds a graph: what Paddle's engine does when it is given no inputs."""
     core.eager.run_partial_grad(outputs, [], seeds, retain, True, True, True, [], None)
+
+
+def plain_backward(outputs: list[Tensor], seeds: list[Tensor], retain: bool) -> None:
+    """`paddle.autograd.backward` without its checks, so that an output need not hold its elements."""
+    core.eager.run_backward(outputs, seeds, retain, None)
+
+
+def differentiable_kernels() -> list[str]:
+    """The names of those that have a kernel for their gradient, and of their in-place forms."""
+    found = [name for name in dir(kernels) if hasattr(kernels, f"{name.removesuffix('_')}_grad")]
+    return [*found, "multiply", "multiply_"]
+
+
+def use_composite_gradients(used: bool) -> bool:
+    """In this thread, compute gradients from simpler operators where Paddle can. Returns the former setting."""
+    before = bool(core._is_eager_prim_enabled())
+    core.set_prim_eager_enabled(used)
+    return before
+
+
+def allow_composite_gradients(names: list[str]) -> None:
+    """Limit that to some kernels, for good and in all threads."""
+    others = {*differentiable_kernels()} - {*names}
+    core._set_bwd_prim_blacklist({f"{name}_grad" for name in others})
 
 
 def node_of(tensor: Tensor) -> Any:
@@ -179,6 +205,41 @@ def walk_graph(start: Any, known: set[int]) -> Iterator[tuple[int, Any, list[Any
             sources = list(filter(None, node.next_functions))
             yield address, node, sources
             waiting += sources
+
+
+def home_of_context(node: Any) -> int:
+    """The address at which the node of a `PyLayer` refers to its context."""
+    return address_of(node) + _context_offset()
+
+
+def context_at(home: int) -> Any:
+    return ctypes.py_object.from_address(home).value
+
+
+def put_context_back(context: Any, home: int) -> None:
+    """For a node that is certainly alive. Nothing happens if it still has its context."""
+    if (pointer := ctypes.c_void_p.from_address(home)).value is None:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(context))
+        pointer.value = id(context)
+
+
+@functools.cache
+def _context_offset() -> int:
+    contexts = []
+
+    class Probe(paddle.autograd.PyLayer):
+        @staticmethod
+        def forward(ctx: Any, tensor: Tensor) -> Tensor:
+            contexts.append(ctx)
+            return kernels.scale(tensor, 1.0, 0.0, True)
+
+    with paddle.enable_grad():
+        result = Probe.apply(kernels.full([], 0, paddle.float32, core.CPUPlace()).requires_grad_())
+    start = address_of(node_of(result))
+    for offset in range(0, 2048, ctypes.sizeof(ctypes.c_void_p)):
+        if ctypes.c_void_p.from_address(start + offset).value == id(contexts[0]):
+            return offset
+    raise RuntimeError("this release of Paddle keeps the context of a PyLayer where paddle_shims cannot find it")
 
 
 def operator_of(node: Any) -> str:

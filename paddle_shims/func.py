@@ -13,7 +13,7 @@ from . import _private as private
 from ._core import index_maps
 from ._core.lazy import lazy_namespace
 from ._core.random import snapshot
-from ._core.second_order import composed_operators
+from ._core.second_order import switched
 from ._core.threads import Stack
 from ._ops.joining import stack
 from ._ops.shapes import select
@@ -76,7 +76,7 @@ class _Trace:
     def recording(self) -> Iterator[None]:
         _running.items.append(self)
         try:
-            with paddle.enable_grad(), composed_operators():
+            with paddle.enable_grad(), switched(True):
                 yield
         finally:
             _running.items.pop()

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .custom_nodes import CustomNode, save
 from .dtypes import category
 from .saving import as_it_is_now
 from .tensors import is_eager, is_tensor, is_tracked
@@ -23,7 +24,7 @@ def differentiated(compute: Callable[..., Any], pull_back: Callable[..., Any], *
     if not is_tracked(*inputs) or not all(map(is_eager, inputs)):
         return compute(*inputs)
     results: list[Any] = []
-    tracked = iter(_as_list(_Step.apply(compute, pull_back, results, *inputs)))
+    tracked = iter(_as_list(_Step.run(compute, pull_back, results, *inputs)))
     outputs = [next(tracked) if category(output.dtype) > 1 else output for output in _as_list(results[0])]
     return outputs[0] if is_tensor(results[0]) else tuple(outputs)
 
@@ -45,14 +46,14 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Sequence) else [value]
 
 
-class _Step(paddle.autograd.PyLayer):
+class _Step(CustomNode):
     @staticmethod
     def forward(ctx: Any, compute: Any, pull_back: Any, results: list[Any], *inputs: Tensor) -> tuple[Tensor, ...]:
         results.append(compute(*(tensor.detach() for tensor in inputs)))
         outputs = _as_list(results[0])
         ctx.compute, ctx.pull_back, ctx.needed = compute, pull_back, [not tensor.stop_gradient for tensor in inputs]
         # The outputs themselves would keep their own graph alive.
-        ctx.save_for_backward(*map(as_it_is_now, inputs), *(output.detach() for output in outputs))
+        save(ctx, *map(as_it_is_now, inputs), *(output.detach() for output in outputs))
         ctx.set_materialize_grads(False)
         return tuple(output for output in outputs if category(output.dtype) > 1)
 

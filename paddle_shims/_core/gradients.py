@@ -15,6 +15,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from . import second_order
 from .aliases import anchor, unversioned
 from .dtypes import cast
 from .tensor_hooks import backward_pass, register_hook, retain_grad, through_hooks_of_leaf
@@ -23,6 +24,7 @@ from .tensors import is_tensor
 # Their method `accumulated` learns of the gradients that `backward(inputs=...)` has added behind Paddle's back.
 # A dict, since every process of a job must meet them in the same order.
 ACCUMULATION_WATCHERS: weakref.WeakKeyDictionary[Any, None] = weakref.WeakKeyDictionary()
+_one_at_a_time = threading.RLock()  # `paddle.grad` keeps its state in one object for the whole process
 
 
 def gradient_of(tensor: Tensor) -> Tensor | None:
@@ -87,6 +89,7 @@ def run_backward(
     seeds = seeds_for(outputs, gradients)
     retain, create_graph = bool(create_graph if retain is None else retain), bool(create_graph)
     if inputs is None:
+        _require_recorded(outputs, create_graph)
         with backward_pass(retain, create_graph):
             (_backward_with_graph if create_graph else paddle.autograd.backward)(list(outputs), seeds, retain)
     else:
@@ -165,9 +168,15 @@ def gradients_of(
     outputs: Sequence[Tensor], inputs: list[Tensor], seeds: list[Tensor], retain: bool, create_graph: bool
 ) -> list[Tensor | None]:
     """For distinct inputs, after their hooks. None for one that the outputs do not depend on."""
-    with backward_pass(True, create_graph):  # the graph behind the inputs stays
+    _require_recorded(outputs, create_graph)
+    with _one_at_a_time, backward_pass(True, create_graph):  # the graph behind the inputs stays
         found = paddle.grad(list(outputs), inputs, seeds, retain, create_graph, allow_unused=True)
         return [new if new is None else through_hooks_of_leaf(x, new) for x, new in zip(inputs, found, strict=True)]
+
+
+def _require_recorded(outputs: Sequence[Tensor], create_graph: bool) -> None:
+    if create_graph and not second_order.is_on() and any(output.is_complex() for output in outputs):
+        raise NotImplementedError(second_order.too_late("an operator on complex numbers"))
 
 
 def _backward_with_graph(outputs: Sequence[Tensor], seeds: list[Tensor], retain: bool) -> None:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-import paddle
 from paddle import Tensor
 
 from .. import _private as private
 from . import meta
+from .custom_nodes import CustomNode
 from .devices import HOST, accelerator_kind, card_index, place_of
 from .tensors import is_eager, is_tracked
 
 _PINNED = "_stands_for_pinned"
 
 
-class _Move(paddle.autograd.PyLayer):
+class _Move(CustomNode):
     @staticmethod
     def forward(ctx: Any, tensor: Tensor, place: Any) -> Tensor:
         ctx.source = tensor.place
@@ -41,7 +41,7 @@ def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
         return tensor
     place = HOST if card_index(place) is None else place
     if is_tracked(tensor):
-        return _Move.apply(tensor, place)
+        return _Move.run(tensor, place)
     # Only pinned memory can be read while the program goes on.
     result = private.copied_to(tensor, place, wait=not (non_blocking and private.is_pinned_place(tensor.place)))
     result.stop_gradient = True
@@ -64,7 +64,7 @@ def pinned(tensor: Tensor) -> Tensor:
     if card_index(tensor.place) is not None:
         raise RuntimeError("only a tensor on the host can be pinned")
     if (place := private.pinned_place()) is not None:
-        return _Move.apply(tensor, place) if is_tracked(tensor) else private.copied_to(tensor, place)
+        return _Move.run(tensor, place) if is_tracked(tensor) else private.copied_to(tensor, place)
     result = tensor.clone()
     setattr(result, _PINNED, True)
     return result

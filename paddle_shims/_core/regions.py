@@ -10,6 +10,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from .aliases import fresh_body
+from .custom_nodes import CustomNode
 from .dtypes import DType
 from .tensors import is_tracked
 
@@ -95,10 +96,10 @@ def with_history(result: Tensor, sources: Sequence[tuple[Tensor, PullBack]]) -> 
     if not (sources := [source for source in sources if is_tracked(source[0])]):
         return result
     tensors, pull_backs = map(list, zip(*sources, strict=True))
-    return _Linear.apply(lambda: fresh_body(result), pull_backs, tensors)
+    return _Linear.run(lambda: fresh_body(result), pull_backs, tensors)
 
 
-class _Linear(paddle.autograd.PyLayer):
+class _Linear(CustomNode):
     """The tensors come as one list: of separate ones, `paddle.grad` refuses the gradients that it has no use for."""
 
     @staticmethod

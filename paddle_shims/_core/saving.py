@@ -16,6 +16,7 @@ from .threads import Stack
 _lock = threading.Lock()
 _open_blocks = 0  # of all threads: Paddle has one pair of hooks for the whole process
 _hooks = Stack()
+_NOTHING = paddle.empty([0], device="cpu")
 
 
 def as_it_is_now(value: Any) -> Any:
@@ -49,6 +50,31 @@ def saving_through(pack: Callable[[Tensor], Any], unpack: Callable[[Any], Tensor
 
 def is_hooked() -> bool:
     return bool(_hooks.items)
+
+
+class Kept:
+    """An operand with its history. Its elements go through the hooks, so that checkpointing can drop them."""
+
+    def __init__(self, tensor: Tensor, with_elements: bool) -> None:
+        self.shape, self.dtype, self.place = tensor.shape, tensor.dtype, tensor.place
+        self._version, self._tensor = tensor.inplace_version, as_it_is_now(tensor)
+        self._read: Callable[[], Tensor] | None = None
+        if self._tensor is not tensor and (not with_elements or is_hooked()):
+            self._read = _pack(private.detached(tensor)) if with_elements else None
+            private.set_body(self._tensor, _NOTHING)
+
+    def zeros(self) -> Tensor:
+        return private.kernels.full(self.shape, 0, self.dtype, self.place)
+
+    def tensor(self, stand_in: Tensor | None = None) -> Tensor:
+        """`stand_in` is shown in place of elements that were not kept."""
+        tensor = self._tensor
+        if private.shares_body(tensor, _NOTHING):
+            tensor = private.twin(tensor)
+            private.set_body(tensor, self._read() if self._read else stand_in)
+        elif stand_in is None and tensor.inplace_version > self._version:
+            raise RuntimeError("a tensor that was saved for the backward pass has been changed in place since")
+        return tensor
 
 
 def _pack(tensor: Tensor) -> Callable[[], Tensor]:

@@ -12,6 +12,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from . import second_order
 from .aliases import unversioned
 from .handles import RemovableHandle, add_hook
 
@@ -34,15 +35,20 @@ _pass = _Pass()
 def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
     """Afterwards hooks are dropped with their graph: the collector cannot see one that refers to its own tensor."""
     earlier = _pass.builds_graph, _pass.spent, _pass.contexts
+    rules = second_order.building_graph(builds_graph) if builds_graph != _pass.builds_graph else nullcontext()
     _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
     is_outermost, has_succeeded = _pass.endings is None, False
     if is_outermost:
         _pass.endings = []
     try:
         # On a plug-in's device, Paddle would record the additions by which it accumulates gradients.
-        with paddle.set_grad_enabled(builds_graph and paddle.is_grad_enabled()), ExitStack() as _pass.contexts:
+        with paddle.set_grad_enabled(builds_graph), rules, ExitStack() as _pass.contexts:
             yield
         has_succeeded = True
+    except Exception as error:
+        if is_outermost and (explanation := second_order.explanation(error)):
+            raise explanation from None
+        raise
     finally:
         for hooks in _pass.spent or ():
             hooks.table.clear()

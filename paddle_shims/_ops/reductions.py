@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from typing import Any
 
@@ -11,7 +10,7 @@ from paddle import Tensor
 
 from .._core import second_order
 from .._core.autocasting import wide, wide_on_cards
-from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same
+from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same, with_gradient_of
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
 from .._core.former_paths import former_names
@@ -79,6 +78,15 @@ def _product(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
     return result if keepdim else result.squeeze(axes)
 
 
+def _in_pairs(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
+    """The product, by multiplying one half with the other."""
+    for axis in axes:
+        while (length := x.shape[axis]) > 1:
+            first, second, *odd = own.split(x, [length // 2] * 2 + [1] * (length % 2), axis)
+            x = own.concat([first * second, *odd], axis)
+    return x if keepdim else x.squeeze(axes)
+
+
 @operator
 @wide
 def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
@@ -88,9 +96,8 @@ def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype:
         return cast(_total(x, axes, keepdim) + int(bool(axes)), dtype)
     if not is_tracked(x):
         return cast(own.prod(x, axes, keepdim), dtype)
-    if second_order.is_on() and len(axes) == 1:  # Paddle's has no second derivative
-        product = functools.reduce(own.multiply, own.split(x, x.shape[axes[0]], axes[0]))
-        return cast(product if keepdim else product.squeeze(axes), dtype)
+    if second_order.is_on():  # what follows has the right first derivative, but not the next where two are zero
+        return cast(with_gradient_of(_in_pairs(x, axes, keepdim), own.prod(x.detach(), axes, keepdim)), dtype)
     # Paddle's gradient divides by each element. So the zeros are taken out, and count only where there is one.
     is_zero = same(x, 0)
     zeros, zero = sum(is_zero, axes, keepdim), _total(choose(is_zero, x, 0), axes, keepdim)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from paddle import Tensor
 from .._core.computing import choose, operands, operator, own
 from .._core.dtypes import DType, cast, widened
 from .._core.tensors import axis_of
+from .binary import logaddexp
 from .reductions import accumulating
 
 __all__ = ["cumprod", "cumsum", "cumulative_trapezoid", "diff", "gradient", "logcumsumexp", "trapezoid"]
@@ -37,6 +39,8 @@ def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     x, axis = widened(input), axis_of(dim, input.ndim)
     if x.ndim == 0 or 0 in x.shape:
         return input.clone()
+    if x.is_complex():  # in order, which decides the branch of each logarithm
+        return own.stack(list(itertools.accumulate(own.unbind(x, axis), logaddexp)), axis)
     # Paddle's scan starts from the lowest finite number, and forgets NaN and infinity.
     peak = own.cummax(x.detach(), axis)[0]
     finite = choose(own.isfinite(x), x, paddle.finfo(x.dtype).min)

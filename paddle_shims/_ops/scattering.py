@@ -53,7 +53,8 @@ def _product(base: Tensor, axis: int, index: Tensor, values: Tensor) -> Tensor:
     others = _put(_where(own, 1, base, base), axis, index, _where(incoming, 1, values, base), "multiply")
     zeros = _put(cast(own, base.dtype), axis, index, cast(incoming, base.dtype), "add")
     only_zero = _put(_where(own, base, 0, base), axis, index, _where(incoming, values, 0, base), "add")
-    return others * _where(zeros == 0, 1, _where(zeros == 1, only_zero, 0, base), base)
+    pair = _where(own, base, 0, base) * (only_zero - _where(own, base, 0, base))  # for the second derivative
+    return others * _where(zeros == 0, 1, _where(zeros == 1, only_zero, _where(zeros == 2, pair, 0, base), base), base)
 
 
 def _slope(values: Tensor, where: Tensor) -> Tensor:

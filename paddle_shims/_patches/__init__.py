@@ -12,8 +12,8 @@ from . import registry
 # In order: the shims get what `aliasing` and `steep_functions` change as Paddle's own.
 MODULES = {
     Stage.IMPORT: """
-        aliasing steep_functions activations conversions creation devices fourier gradients indexing layers
-        layer_settings maths nn_functions numpy_functions operators products scalars seeding shapes subscripts
+        aliasing steep_functions activations complex_kernels conversions creation devices fourier gradients indexing
+        layers layer_settings maths nn_functions numpy_functions operators products scalars seeding shapes subscripts
         tensor_odds unneeded_gradients in_place origins static_triggers
     """,
     Stage.ACCELERATOR: "card_kernels npu_products accelerator current_card",

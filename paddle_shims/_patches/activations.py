@@ -10,7 +10,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 
-from .._core.dtypes import HALVES, WIDER, cast, category, floating, widened
+from .._core.dtypes import COMPLEX, HALVES, WIDER, cast, category, floating, widened
 from .._core.factories import as_dtype
 from .._core.lazy import ROOT
 from .._core.patching import Function, original
@@ -24,6 +24,7 @@ from .deciding import (
     argument,
     dtypes_without,
     has_0d,
+    has_dtype,
     has_keyword,
     has_number,
     is_on_cpu,
@@ -89,6 +90,11 @@ _KERNELS = {"glu": "sigmoid multiply", "log_sigmoid": "logsigmoid", "tanhshrink"
 for _name in (*_OF_INTEGERS, *_OF_FLOATS):
     _shim_of_name = _in_wider_dtype(_name, _OF_INTEGERS.get(_name))
     divert(_name, _shim_of_name, lacks_kernel(_KERNELS.get(_name, _name)), owners=[F])
+
+
+_is_complex = has_dtype(*COMPLEX)
+divert("tanhshrink", lambda x, name=None: x - paddle.tanh(x), _is_complex, owners=[F])
+divert("softsign", lambda x, name=None: x / (1 + paddle.abs(x)), _is_complex, owners=[F])  # Paddle's gradient is wrong
 
 
 def _softmax(x: Tensor, axis: int | None = -1, dtype: Any = None, name: str | None = None) -> Tensor:

@@ -10,9 +10,9 @@ import paddle
 from paddle import Tensor
 
 from .._core.computing import Function, is_number, own
-from .._core.dtypes import INTEGERS, category, result_type
+from .._core.dtypes import COMPLEX, INTEGERS, category, result_type
 from .._core.patching import ORIGINAL, original
-from .._core.tensors import TENSOR_TYPES, is_eager, is_tensor
+from .._core.tensors import TENSOR_TYPES, is_eager, is_tensor, is_tracked
 from .._ops.variants import OPERATORS
 from .deciding import dtypes_without, is_on_cpu, lacks_kernel, of_call
 from .registry import add, divert, wrap
@@ -98,6 +98,16 @@ def _hangs(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
     return _is_integer(x) and _is_integer(y) and _holds(y < 0)
 
 
+def _is_complex(value: Any) -> bool:
+    return value.dtype in COMPLEX if is_tensor(value) else isinstance(value, complex)
+
+
+def _is_bad_power(x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> bool:
+    """Paddle's gradient of a complex power with a tensor for its exponent is wrong, and can damage the heap."""
+    is_complex = (is_tensor(y) or type(y) is complex) and is_tracked(x, y) and any(map(_is_complex, (x, y)))
+    return is_complex or _hangs(x, y)
+
+
 def _aborts(dividend: Any, divisor: Any) -> bool:
     """A processor traps on the smallest integer divided by -1."""
     return _is_integer(dividend) and _is_integer(divisor) and _holds(divisor == -1) and _holds(dividend < -(2**31 - 1))
@@ -117,7 +127,7 @@ def _contains(self: Tensor, element: Any) -> bool:
     return bool(own.any(OPERATORS["eq"](self, element)))
 
 
-_FATAL: dict[str, Function] = {"pow": _hangs, "floordiv": _aborts, "mod": _aborts}
+_FATAL: dict[str, Function] = {"pow": _is_bad_power, "floordiv": _aborts, "mod": _aborts}
 for _symbol, (_name, _kernel, _number_kernel) in _ARITHMETIC.items():
     for _side in ("", "r"):
         _refuses = _or_fatal(_refusal(_kernel, _number_kernel), _FATAL.get(_symbol), bool(_side))
@@ -128,4 +138,4 @@ for _name, _kernel in _COMPARISONS.items():
     wrap(f"__{_name}__", _operator(_name, _refusal(_kernel, _kernel)), why=_WHY)
 divert("__abs__", OPERATORS["abs"], lacks_kernel("abs"), why=_WHY)
 add("__contains__", _contains, [Tensor], "Answers `number in tensor`.")
-divert("pow", OPERATORS["pow"], of_call(_hangs), owners=[Tensor, paddle], data=None)
+divert("pow", OPERATORS["pow"], of_call(_is_bad_power), owners=[Tensor, paddle], data=None)

@@ -1,312 +1,192 @@
-"""Stand-ins for the Paddle operators that have no second derivative. They act only while the switch is on."""
+"""Sends the kernels that Paddle cannot differentiate at will through `_derivatives`, while the switch is on."""
 
 from __future__ import annotations
 
 import functools
-import math
-import threading
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable
+from types import BuiltinFunctionType
 from typing import Any
 
 import paddle
-import paddle.nn.functional as F
 from paddle import Tensor
 
-from .._core.adapting import renamed
-from .._core.multilinear import multilinear
-from .._core.saving import as_it_is_now
-from .._core.second_order import is_on
-from .._core.tensors import is_eager, is_tracked
+from .. import _private as private
+from .._core.patching import Function
+from .._core.second_order import COMPOSITE, is_on
+from .._core.tensors import is_tracked
+from .._core.writing import write
+from .._derivatives import elementwise, linear, smooth, standardising
+from .._derivatives.calls import Rule, differentiable_call, parts_of
+from .._derivatives.culprits import without_derivative
+from .._derivatives.rules import Choice
 from .registry import wrap
 
-Function = Callable[..., Any]
-_PADDLE_NAMES = {"input": "x", "dim": "axis", "keepdims": "keepdim"}
-_EVERYWHERE = (paddle, Tensor, F, paddle.linalg)
+_WHY = "Has derivatives of any order."
+_RULES: dict[str, Rule | Choice] = {**elementwise.RULES, **linear.RULES, **smooth.RULES, **standardising.RULES}
+# Paddle differentiates these any number of times itself, at least with the help of `second_order.COMPOSITE`.
+_PADDLES = """
+    add add_n assign assign_out cast concat expand flip mean reshape scale slice split split_with_num squeeze stack
+    subtract sum transpose unsqueeze view_shape where
+"""
+# Likewise, but its formulas lack the conjugates that complex numbers need.
+_PADDLES_IF_REAL = "cos divide erf exp gelu linear_v2 log matmul multiply rsqrt sigmoid sin softmax sqrt tanh"
+_OPERATORS = {"mul": "multiply", "truediv": "divide", "matmul": "matmul", "pow": "elementwise_pow", "mod": "remainder"}
+# Some kernels take their tensors by keyword too.
+_KEYWORDS = (("x", "input"), ("y", "other", "mat2", "tensor", "grid", "indices"), ("value", "values"))
+_COMPLEX64, _COMPLEX128 = paddle.complex64, paddle.complex128
 
 
-def _stand_in(names: str, composed: Function, owners: Sequence[Any] = _EVERYWHERE) -> None:
-    """`composed` gets Paddle's own function, then the arguments."""
-    for name in names.split():
-        for owner in owners:
-            if hasattr(owner, name):
-                wrap(name, functools.partial(_switching, composed), [owner], "Has a second derivative.")
+def _has_complex(values: Any) -> bool:
+    for value in values:
+        dtype = getattr(value, "dtype", None)
+        if dtype is _COMPLEX64 or dtype is _COMPLEX128 or isinstance(value, complex):
+            return True
+    return False
 
 
-def _switching(composed: Function, own: Function) -> Function:
+def _is_odd_product(values: Any) -> bool:
+    """Paddle's second derivative of a product can raise or abort on a vector, and on a matrix without elements."""
+    shapes = (value.shape for value in values if isinstance(value, Tensor))
+    return any(len(shape) == 1 or 0 in shape for shape in shapes) or _has_complex(values)
+
+
+def _need_of(name: str) -> Callable[[Any], bool]:
+    """Tells from the arguments whether a call needs a rule."""
+    if name not in _PADDLES_IF_REAL.split():
+        return bool
+    return {"matmul": _is_odd_product, "softmax": lambda values: not values[0].ndim}.get(name, _has_complex)
+
+
+def _positional(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    for names in _KEYWORDS[len(args) :]:
+        if (name := next((name for name in names if name in kwargs), None)) is None:
+            break
+        args = (*args, kwargs.pop(name))
+    return args
+
+
+def _is_recorded(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    if not paddle.is_grad_enabled() or kwargs.get("out") is not None:
+        return False
+    parts = parts_of((args, *kwargs.values()))
+    return any(issubclass(type(part), Tensor) and not part.stop_gradient for part in parts)
+
+
+def _is_square(name: str, args: tuple[Any, ...]) -> bool:
+    is_second_power = name in ("pow", "elementwise_pow") and type(args[1]) in (int, float) and args[1] == 2
+    return (is_second_power or name == "square") and args[0].dtype in (paddle.float32, paddle.float64)
+
+
+def _differentiable(name: str, kernel: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    args, rule = _positional(args, kwargs), _RULES.get(name)
+    if _is_square(name, args):
+        return args[0] * args[0]  # the same numbers, by a node that needs no rule
+    if rule is not None and not isinstance(rule, Rule):
+        rule = rule(*args, **kwargs)
+    return differentiable_call(kernel, rule or without_derivative(name), args, kwargs)
+
+
+def _kernel(name: str, own: Function) -> Function:
+    needs_rule = _need_of(name)
+
     def call(*args: Any, **kwargs: Any) -> Any:
-        values = (*args, *kwargs.values())
-        if is_on() and is_tracked(*values) and any(map(is_eager, values)) and not _inside.is_set:
-            kwargs.pop("name", None)
-            return composed(functools.partial(_call_own, own), *args, **renamed(kwargs, _PADDLE_NAMES))
+        if is_on() and needs_rule((*args, *kwargs.values())) and _is_recorded(args, kwargs):
+            return _differentiable(name, own, args, kwargs)
         return own(*args, **kwargs)
 
     return call
 
 
-class _Inside(threading.local):
-    is_set = False
-
-
-_inside = _Inside()
-
-
-def _call_own(own: Function, *args: Any, **kwargs: Any) -> Any:
-    """Paddle's functions call one another; those calls must stay its own."""
-    was_inside, _inside.is_set = _inside.is_set, True
-    try:
-        return own(*args, **kwargs)
-    finally:
-        _inside.is_set = was_inside
-
-
-def _linear(own: Function, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    return multilinear(lambda operand: own(operand, *args, **kwargs), x)
-
-
-def _convolution(
-    own: Function, x: Tensor, weight: Tensor, bias: Tensor | None = None, *args: Any, **kwargs: Any
-) -> Tensor:
-    result = multilinear(lambda *operands: own(*operands, None, *args, **kwargs), x, weight)
-    return result if bias is None else result + _per_channel(bias, result)
-
-
-def _per_channel(values: Tensor, x: Tensor) -> Tensor:
-    return values.reshape([-1] + [1] * (x.ndim - 2))
-
-
-def _affine(x: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
-    x = x if weight is None else x * _per_channel(weight, x)
-    return x if bias is None else x + _per_channel(bias, x)
-
-
-def _standardised(rows: Tensor, epsilon: float) -> Tensor:
-    centred = rows - rows.mean(-1, keepdim=True)
-    return centred * paddle.rsqrt((centred * centred).mean(-1, keepdim=True) + epsilon)
-
-
-def _layer_norm(
-    own: Function,
-    x: Tensor,
-    normalized_shape: Any,
-    weight: Any = None,
-    bias: Any = None,
-    epsilon: float = 1e-5,
-    *,
-    eps: float | None = None,
-) -> Tensor:
-    shape = [normalized_shape] if isinstance(normalized_shape, int) else list(normalized_shape)
-    result = _standardised(x.reshape([-1, math.prod(shape)]), eps or epsilon).reshape(x.shape)
-    result = result if weight is None else result * weight.reshape(shape)
-    return result if bias is None else result + bias.reshape(shape)
-
-
-def _group_norm(
-    own: Function,
-    x: Tensor,
-    num_groups: int,
-    epsilon: float = 1e-5,
-    weight: Any = None,
-    bias: Any = None,
-    **layout: Any,
-) -> Tensor:
-    return _affine(_standardised(x.reshape([x.shape[0], num_groups, -1]), epsilon).reshape(x.shape), weight, bias)
-
-
-def _shifted(x: Tensor, axis: Any, dtype: Any = None) -> Tensor:
-    x = x if dtype is None else x.astype(dtype)
-    return x - x.detach().max(axis, keepdim=True)
-
-
-def _softmax(own: Function, x: Tensor, axis: int = -1, dtype: Any = None) -> Tensor:
-    powers = _shifted(x, axis, dtype).exp()
-    return powers / powers.sum(axis, keepdim=True)
-
-
-def _log_softmax(own: Function, x: Tensor, axis: int = -1, dtype: Any = None) -> Tensor:
-    shifted = _shifted(x, axis, dtype)
-    return shifted - shifted.exp().sum(axis, keepdim=True).log()
-
-
-def _logsumexp(own: Function, x: Tensor, axis: Any = None, keepdim: bool = False) -> Tensor:
-    return _shifted(x, axis).exp().sum(axis, keepdim=keepdim).log() + x.detach().max(axis, keepdim=keepdim)
-
-
-def _extreme(own: Function, x: Tensor, axis: Any = None, keepdim: bool = False) -> Tensor:
-    is_chosen = (x.detach() == own(x.detach(), axis, True)).astype(x.dtype)
-    return paddle.where(is_chosen > 0, x, paddle.zeros_like(x)).sum(axis, keepdim=keepdim) / is_chosen.sum(
-        axis, keepdim=keepdim
-    )
-
-
-def _topk(own: Function, x: Tensor, k: int, axis: int | None = -1, *args: Any, **kwargs: Any) -> Any:
-    found = own(x.detach(), k, axis, *args, **kwargs)
-    pair = (x.take_along_axis(found[1], -1 if axis is None else axis, broadcast=False), found[1])
-    return found._make(pair) if hasattr(found, "_make") else pair
-
-
-def _max_pool(mask_position: int, own: Function, x: Tensor, *args: Any, **kwargs: Any) -> Any:
-    if len(args) > mask_position:
-        wants_mask, args = args[mask_position], (*args[:mask_position], True, *args[mask_position + 1 :])
-    else:
-        wants_mask, kwargs = kwargs.get("return_mask"), {**kwargs, "return_mask": True}
-    _, mask = own(x.detach(), *args, **kwargs)
-    rows = [*x.shape[:2], -1]
-    values = x.reshape(rows).take_along_axis(mask.reshape(rows).astype("int64"), 2, broadcast=False).reshape(mask.shape)
-    return (values, mask) if wants_mask else values
-
-
-def _norm(own: Function, x: Tensor, p: Any = None, axis: Any = None, keepdim: bool = False, **more: Any) -> Tensor:
-    order = 2 if p in (None, "fro") else p
-    is_matrix_norm = p not in (None, "fro") and isinstance(axis, list | tuple) and len(axis) == 2
-    if more or is_matrix_norm or isinstance(order, str) or not 0 < order < math.inf:
-        return own(x, p, axis, keepdim, **more)
-    total = (x * x if order == 2 else x.abs() ** order).sum(axis, keepdim=keepdim)
-    # As in torch, the gradient at zero is zero.
-    return paddle.where(total > 0, total, paddle.ones_like(total)) ** (1 / order) * (total > 0).astype(x.dtype)
-
-
-def _gelu(own: Function, x: Tensor, approximate: Any = False, name: object = None) -> Tensor:
-    if approximate in (True, "tanh"):
-        return 0.5 * x * (1 + paddle.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
-    return 0.5 * x * (1 + paddle.erf(x / math.sqrt(2)))
-
-
-def _normalize(own: Function, x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, **named: Any) -> Tensor:
-    return x / paddle.norm(x, p, axis, True).clip(min=named.get("eps", epsilon))
-
-
-def _batch_norm(own: Function, x: Tensor, mean: Tensor, variance: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    if kwargs.get("training") is not False or len(args) != 2:
-        return own(x, mean, variance, *args, **kwargs)
-    scale = paddle.rsqrt(variance + kwargs.get("epsilon", 1e-5))
-    return _affine((x - _per_channel(mean, x)) * _per_channel(scale, x), *args)
-
-
-def _subscript(own: Function, x: Tensor, index: Any) -> Tensor:
-    parts = index if isinstance(index, tuple) else (index,)
-    is_plain = all(
-        part is ... or part is None or type(part) is int or getattr(part, "step", 0) is None for part in parts
-    )
-    return own(x, index) if is_plain else _linear(lambda operand: own(operand, index).clone(), x)
-
-
-def _product_added(own: Function, x: Tensor, left: Tensor, right: Tensor, beta: Any = 1, alpha: Any = 1) -> Tensor:
-    return beta * x + alpha * paddle.matmul(left, right)
-
-
-def _atan2(own: Function, y: Tensor, x: Tensor) -> Tensor:
-    """The angle of the point itself, plus the angle by which it moves."""
-    fixed_y, fixed_x = y.detach(), x.detach()
-    return own(fixed_y, fixed_x) + paddle.atan((y * fixed_x - x * fixed_y) / (x * fixed_x + y * fixed_y))
-
-
-def _power(own: Function, x: Any, y: Any) -> Tensor:
-    if not is_tracked(y):
-        return (
-            own(x, y)
-            if not is_eager(y)
-            else _WithSlope.apply(lambda base: own(base, y), lambda base: y * base ** (y - 1), x + 0 * y)
-        )
-    return paddle.exp(y * (paddle.log(x) if is_eager(x) else math.log(x)))
-
-
-def _binary_cross_entropy(
-    own: Function, x: Tensor, label: Tensor, weight: Any = None, reduction: str = "mean"
-) -> Tensor:
-    losses = -(label * _floored_log(x) + (1 - label) * _floored_log(1 - x))
-    return _reduced(losses if weight is None else losses * weight, reduction)
-
-
-def _floored_log(x: Tensor) -> Tensor:
-    return paddle.where(x > 0, paddle.log(paddle.where(x > 0, x, paddle.ones_like(x))), paddle.full_like(x, -100))
-
-
-def _reduced(losses: Tensor, reduction: str) -> Tensor:
-    return losses if reduction == "none" else getattr(losses, reduction)()
-
-
-class _WithSlope(paddle.autograd.PyLayer):
-    """An elementwise operator whose derivative is written out, and so can be differentiated."""
-
-    @staticmethod
-    def forward(ctx: Any, own: Function, slope: Function, x: Tensor) -> Tensor:
-        ctx.slope = slope
-        ctx.save_for_backward(as_it_is_now(x))
-        return own(x)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        return gradient * ctx.slope(*ctx.saved_tensor())
-
-
-_SLOPES: dict[str, Function] = {
-    "erf": lambda x: 2 / math.sqrt(math.pi) * paddle.exp(-x * x),
-    "log1p": lambda x: 1 / (1 + x),
-    "log2": lambda x: 1 / (x * math.log(2)),
-    "log10": lambda x: 1 / (x * math.log(10)),
-    "expm1": lambda x: paddle.exp(x),
-    "reciprocal": lambda x: -1 / (x * x),
-    "tan": lambda x: 1 + paddle.tan(x) ** 2,
-    "atan": lambda x: 1 / (1 + x * x),
-    "asin": lambda x: paddle.rsqrt(1 - x * x),
-    "sinh": lambda x: paddle.cosh(x),
-    "cosh": lambda x: paddle.sinh(x),
-    "log_sigmoid": lambda x: F.sigmoid(-x),
-}
-_FORMULAS: dict[str, Function] = {
-    "relu6": lambda x: x.clip(0, 6),
-    "hardtanh": lambda x, min=-1.0, max=1.0: x.clip(min, max),
-    "hardsigmoid": lambda x, slope=1 / 6, offset=0.5: (x * slope + offset).clip(0, 1),
-    "hardswish": lambda x: x * (x / 6 + 0.5).clip(0, 1),
-    "softsign": lambda x: x / (1 + x.abs()),
-    "mish": lambda x: x * paddle.tanh(F.softplus(x)),
-    "selu": lambda x, scale=1.0507009873554805, alpha=1.6732632423543772: scale * F.elu(x, alpha),
-    "prelu": lambda x, weight, **layout: F.relu(x) - _per_channel(weight, x) * F.relu(-x),
-    "lerp": lambda x, y, weight: x + weight * (y - x),
-    "dot": lambda x, y: (x * y).sum(-1),
-}
-
-
-def _formula(formula: Function, own: Function, *args: Any, **kwargs: Any) -> Tensor:
-    return formula(*args[: formula.__code__.co_argcount], **kwargs)  # Paddle's layers also pass a name
-
-
-def _sloped(slope: Function, own: Function, x: Tensor, name: object = None) -> Tensor:
-    return _WithSlope.apply(own, slope, x)
-
-
-for _name, _slope in _SLOPES.items():
-    _stand_in(_name, functools.partial(_sloped, _slope))
-for _name, _function in _FORMULAS.items():
-    _stand_in(_name, functools.partial(_formula, _function))
-_stand_in(
-    "flatten cumsum roll tril triu interpolate pixel_shuffle pixel_unshuffle avg_pool3d adaptive_avg_pool3d", _linear
-)
-_stand_in("diagonal trace", lambda own, x, *args, **kwargs: _linear(lambda y: own(y, *args, **kwargs).clone(), x))
-_stand_in("unfold fold nll_loss", _linear, [F])
-_stand_in("addmm baddbmm", _product_added)
-_stand_in("atan2", _atan2)
-_stand_in("pow __pow__", _power)
-_stand_in("__rpow__", lambda own, y, x: _power(own, x, y), [Tensor])
-_stand_in("binary_cross_entropy", _binary_cross_entropy, [F])
-_stand_in("l1_loss", lambda own, x, label, reduction="mean", name=None: _reduced((x - label).abs(), reduction), [F])
-_stand_in("conv1d conv2d conv3d conv1d_transpose conv2d_transpose conv3d_transpose", _convolution, [F])
-_stand_in("einsum", lambda own, equation, *operands: multilinear(functools.partial(own, equation), *operands), [paddle])
-_stand_in(
-    "embedding", lambda own, x, weight, *args, **kwargs: multilinear(lambda w: own(x, w, *args, **kwargs), weight)
-)
-_stand_in("dropout dropout2d dropout3d", lambda own, x, *args, **kwargs: x * own(paddle.ones_like(x), *args, **kwargs))
-_stand_in("max_pool1d max_pool2d max_pool3d", functools.partial(_max_pool, 3), [F])
-_stand_in("adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d", functools.partial(_max_pool, 1), [F])
-_stand_in("layer_norm", _layer_norm, [F])
-_stand_in("group_norm", _group_norm, [F])
-_stand_in("softmax", _softmax, [F, Tensor])
-_stand_in("log_softmax", _log_softmax, [F])
-_stand_in("logsumexp", _logsumexp)
-_stand_in("max min amax amin", _extreme)
-_stand_in("topk", _topk)
-_stand_in("norm vector_norm", _norm)
-_stand_in("gelu", _gelu)
-_stand_in("normalize", _normalize, [F])
-_stand_in("batch_norm", _batch_norm, [F])
-_stand_in("__getitem__", _subscript, [Tensor])
+def _in_place_kernel(name: str, own: Function) -> Function:
+    needs_rule = _need_of(name)
+
+    def on_a_copy(target: Tensor, *args: Any, **kwargs: Any) -> Any:
+        result = own(copy := target.clone(), *args, **kwargs)
+        return copy if result is None else result
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not (is_on() and needs_rule(args) and _is_recorded(args, kwargs)):
+            return own(*args, **kwargs)
+        if type(target := args[0]) is not Tensor or (target.is_leaf and is_tracked(target)):
+            return own(*args, **kwargs)
+        result = _differentiable(name, on_a_copy, args, kwargs)
+        if isinstance(result, tuple):
+            return write(target, result[0], is_new=True), *result[1:]
+        return write(target, result, is_new=True)
+
+    return call
+
+
+def _operator(name: str, is_reflected: bool, own: Function) -> Function:
+    """These reach their kernels inside Paddle's C++."""
+    needs_rule = _need_of(name)
+
+    def reflected(other: Any, self: Tensor) -> Any:
+        return own(self, other)
+
+    def operate(self: Tensor, other: Any) -> Any:
+        if is_on() and needs_rule((self, other)) and is_tracked(self, other):
+            return _differentiable(name, *((reflected, (other, self)) if is_reflected else (own, (self, other))), {})
+        return own(self, other)
+
+    return operate
+
+
+def _outlasting_passes(own: Function) -> Function:
+    """Points are often prepared once, as in `points.requires_grad_().float()[:, :1]`, and used in every step.
+
+    torch's nodes for that have saved nothing, and stay. Paddle's serve for one backward pass.
+    """
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not (is_on() and args and type(x := args[0]) is Tensor and not x.stop_gradient):
+            return own(*args, **kwargs)
+        if not x.is_leaf and not hasattr(x, "_is_of_an_input"):
+            return own(*args, **kwargs)
+        if type(result := differentiable_call(own, linear.LASTING, args, kwargs)) is Tensor and not result.is_leaf:
+            result._is_of_an_input = True
+        return result
+
+    return call
+
+
+def _reading(own: Function) -> Function:
+    def read_items(tensor: Tensor, key: tuple[Any, ...]) -> Tensor:
+        if is_on() and is_tracked(tensor) and not all(map(_is_plain_slice, key)):
+            return _differentiable("read_items", own, (tensor, key), {})
+        return own(tensor, key)
+
+    return read_items
+
+
+def _is_plain_slice(item: Any) -> bool:
+    return item is ... or item is None or type(item) is int or (type(item) is slice and item.step is None)
+
+
+def _holders() -> dict[str, list[Any]]:
+    """For each kernel, the modules of Paddle that have imported it by name."""
+    holders: dict[str, list[Any]] = {}
+    for path, module in list(sys.modules.items()):
+        if path.startswith(("paddle.tensor.", "paddle.nn.functional", "paddle.linalg")):
+            for name, value in vars(module).items():
+                if type(value) is BuiltinFunctionType:
+                    holders.setdefault(name, []).append(module)
+    return holders
+
+
+private.allow_composite_gradients(COMPOSITE.split())
+_importers = _holders()
+for _name in private.differentiable_kernels():
+    _plain = _name.removesuffix("_")
+    if _plain not in _PADDLES.split() and not _name.startswith("sparse_"):
+        _wrapper = functools.partial(_kernel if _name == _plain else _in_place_kernel, _plain)
+        wrap(_name, _wrapper, [private.kernels, *_importers.get(_name, ())], _WHY)
+for _symbol, _name in _OPERATORS.items():
+    for _side in ("", "r"):
+        wrap(f"__{_side}{_symbol}__", functools.partial(_operator, _name, bool(_side)), [Tensor], _WHY)
+wrap("read_items", _reading, [private], _WHY)
+wrap("read_items", _outlasting_passes, [private], _WHY)
+for _name in ("cast", "flatten", "reshape", "squeeze", "transpose", "unsqueeze", "view_shape"):
+    wrap(_name, _outlasting_passes, [private.kernels], _WHY)
+wrap("write_items", functools.partial(_in_place_kernel, "write_items"), [private], _WHY)

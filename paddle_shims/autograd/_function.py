@@ -13,6 +13,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core import second_order
 from .._core.aliases import add_alias, anchor, fresh_body
+from .._core.custom_nodes import CustomNode, save
 from .._core.dtypes import cast, category
 from .._core.saving import as_it_is_now
 from .._core.tensors import is_eager, is_sparse_stand_in, is_tensor, is_tracked
@@ -117,7 +118,7 @@ class _Call:
             results = [self._untracked(output) for output in self.outputs]
             return tuple(results) if self.is_tuple else results[0]
         # Paddle knows its inputs by the addresses of their bodies, which a write in `forward` must not free.
-        _, *tracked = _Bridge.apply(self, [private.twin(self.args[index]) for index in self.tracked])
+        _, *tracked = _Bridge.run(self, [private.twin(self.args[index]) for index in self.tracked])
         results = [self._untracked(output) for output in self.outputs]
         for index, result in zip(self.differentiable, tracked, strict=True):
             is_dirty = _contains(self.context._dirty, self.outputs[index])
@@ -152,7 +153,7 @@ class _Call:
         fresh = {index: fresh_body(self.outputs[index]) for index in self.differentiable}
         made = {id(self.outputs[i]): i for i in fresh if not self._is_plain_input(self.outputs[i])}
         self.saved = [_Saved(tensor, made.get(id(tensor))) for tensor in context.saved_tensors]
-        ctx.save_for_backward(*(private.detached(x) if _is_dense(x) else x for x in context.saved_tensors))
+        save(ctx, *(private.detached(x) if _is_dense(x) else x for x in context.saved_tensors))
         if second_order.is_on() and any(saved.output is not None for saved in self.saved):
             self.sources = [as_it_is_now(self.args[index]) for index in self.tracked]
         ctx.set_materialize_grads(False)
@@ -166,7 +167,7 @@ class _Call:
         """A node cannot hold its own outputs and be freed, so for a second derivative they get a new one."""
         kept = {saved.output: value for saved, value in zip(self.saved, values, strict=True)}
         outputs = [fresh_body(kept[i]) if i in kept else paddle.zeros([]) for i in self.differentiable]
-        _, *tracked = _Bridge.apply(_Replay(self, outputs, values), self.sources)
+        _, *tracked = _Bridge.run(_Replay(self, outputs, values), self.sources)
         in_graph = dict(zip(self.differentiable, tracked, strict=True))
         return tuple(in_graph.get(saved.output, x) for saved, x in zip(self.saved, restored, strict=True))  # type: ignore[arg-type]
 
@@ -204,7 +205,7 @@ class _Replay:
         self.backward, self.outputs, self.saved = call.backward, outputs, saved
 
     def forward(self, ctx: Any) -> tuple[Tensor, ...]:
-        ctx.save_for_backward(*self.saved)
+        save(ctx, *self.saved)
         ctx.set_materialize_grads(False)
         outputs, self.outputs = self.outputs, []
         return paddle.zeros([]), *outputs
@@ -249,7 +250,7 @@ def _fitted(gradient: Tensor | None, shape: list[int], dtype: Any) -> Tensor | N
     return cast(gradient, dtype)
 
 
-class _Bridge(paddle.autograd.PyLayer):
+class _Bridge(CustomNode):
     """The tensors come as one list: of separate ones, `paddle.grad` refuses the gradients that it has no use for."""
 
     @staticmethod

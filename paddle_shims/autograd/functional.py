@@ -9,7 +9,7 @@ import paddle
 from paddle import Tensor
 
 from .._core.lazy import lazy_namespace
-from .._core.second_order import composed_operators
+from .._core.second_order import enable_second_derivatives, switched
 from ._engine import grad
 
 Tensors = tuple[Tensor, ...]
@@ -27,6 +27,8 @@ def _like(model: Any, values: Any, create_graph: bool) -> Any:
 
 
 def _variables(inputs: Any, create_graph: bool) -> Tensors:
+    if create_graph:
+        enable_second_derivatives()
     return tuple(
         tensor.clone() if create_graph and not tensor.stop_gradient else tensor.detach().requires_grad_()
         for tensor in _as_tuple(inputs)
@@ -53,9 +55,9 @@ def _gradient_of(func: Function, strict: bool, values: list[Tensor]) -> Function
     """The gradient of a scalar function as a function. Its values are appended to `values`."""
 
     def gradient(*inputs: Tensor) -> Tensors:
-        with composed_operators():
+        with switched(True):
             values.append(func(*inputs))
-        return pull_back((values[-1],), inputs, _vectors(None, (values[-1],)), True, strict)
+            return pull_back((values[-1],), inputs, _vectors(None, (values[-1],)), True, strict)
 
     return gradient
 
@@ -70,7 +72,7 @@ def vjp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, 
 
 
 def jvp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, strict: bool = False) -> Any:
-    with paddle.enable_grad(), composed_operators():
+    with paddle.enable_grad(), switched(True):
         variables = _variables(inputs, create_graph)
         result = func(*variables)
         outputs = _as_tuple(result)

@@ -10,7 +10,8 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._core.second_order import composed_operators
+from .._core.gradients import gradients_of
+from .._core.second_order import switched
 from .._core.tensors import is_tensor
 from .._ops.unary import exp, sqrt
 from . import constraints
@@ -197,10 +198,10 @@ class ExponentialFamily(Distribution):
 
     def _tangent(self) -> tuple[list[Tensor], Tensor, list[Tensor]]:
         """The natural parameters, cut from their graph as in torch; the log-normalizer; and its slopes."""
-        with paddle.enable_grad(), composed_operators():
+        with paddle.enable_grad(), switched(True):
             point = [parameter.detach().requires_grad_() for parameter in self._natural_params]
             height = self._log_normalizer(*point)
-            return point, height, paddle.grad(height.sum(), point, create_graph=True)
+            return point, height, gradients_of([height], point, [paddle.ones_like(height)], True, True)
 
     def _per_batch(self, terms: Tensor) -> Tensor:
         return sum_rightmost(terms, terms.ndim - len(self.batch_shape))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import paddle
 from paddle import Tensor
@@ -39,10 +39,10 @@ def run_layers(
     directions: int,
     dropout_p: float,
     lengths: Tensor | None,
+    may_fuse: bool = True,
 ) -> tuple[Tensor, State]:
     """The outputs of the last layer, and the final state. With `lengths`, each sequence stops at its own end."""
-    is_differentiated_twice = second_order.is_on() and is_eager(steps) and paddle.is_grad_enabled()
-    can_fuse = weights[0].weight_hr is None and 0 not in steps.shape and not is_differentiated_twice
+    can_fuse = may_fuse and weights[0].weight_hr is None and 0 not in steps.shape
     # The kernel's gradient is wrong for two directions with lengths, and its dropout has a seed of its own.
     if can_fuse and (lengths is None or directions == 1) and (not dropout_p or len(weights) == directions):
         return _fused(mode, steps, state, weights, directions, lengths)
@@ -110,6 +110,18 @@ def _fused(
         not needs_backward and is_eager(steps),
     )
     return output, list(final)
+
+
+def unfused_kernel(steps: Tensor, state: State, operands: list[Tensor], lengths: Tensor | None, *options: Any) -> Any:
+    """What the kernel returns for these arguments, computed step by step."""
+    _, dropout_p, has_two_directions, _, _, _, mode, _, is_test = options
+    if dropout_p and not is_test:
+        second_order.refuse("Paddle's own recurrent layers have no higher derivatives with dropout.")
+    half = len(operands) // 2
+    weights = [Weights(*operands[i : i + 2], *operands[half + i : half + i + 2]) for i in range(0, half, 2)]
+    lengths = None if lengths is None else lengths.astype(paddle.int64)
+    output, final = run_layers(mode, steps, list(state), weights, 1 + has_two_directions, 0.0, lengths, may_fuse=False)
+    return output, None, final
 
 
 def _check_shapes(mode: str, steps: Tensor, state: State, weights: Sequence[Weights], directions: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .._core.custom_nodes import CustomNode, save
 from .._core.dtypes import cast, widened
 from .._core.tensors import is_eager, is_sparse_stand_in, is_tensor, is_tracked
 from .._ops import products
@@ -51,13 +52,13 @@ class _Product:
         return [next(others) if factor is None else factor for factor in self.fixed]
 
 
-class _Spread(paddle.autograd.PyLayer):
+class _Spread(CustomNode):
     """Keeps the two factors for the backward pass, where Paddle's operators would keep every term."""
 
     @staticmethod
     def forward(ctx: Any, product: _Product, tracked: list[Tensor]) -> Tensor:
         ctx.product = product
-        ctx.save_for_backward(*tracked)
+        save(ctx, *tracked)
         values, dense = product.factors(tracked)
         return _spread(product.rows, product.columns, values, dense, product.height)
 
@@ -76,7 +77,7 @@ def _times_dense(rows: Tensor, columns: Tensor, values: Tensor, dense: Tensor, h
     factors = [widened(values), widened(dense)]
     if is_eager(dense) and is_tracked(values, dense) and not dense.is_complex() and rows.shape[0]:
         tracked = [factor for factor in factors if not factor.stop_gradient]
-        return cast(_Spread.apply(_Product(rows, columns, height, factors), tracked), dense.dtype)
+        return cast(_Spread.run(_Product(rows, columns, height, factors), tracked), dense.dtype)
     return cast(_spread(rows, columns, factors[0], factors[1], height), dense.dtype)
 
 

@@ -48,6 +48,7 @@ class CheckpointFunction(Function):
     @staticmethod
     def forward(ctx: Any, run_function: Callable[..., Any], preserve_rng_state: bool, *args: Any) -> Any:
         ctx.rerun, ctx.args = _Rerun(run_function, preserve_rng_state), tuple(map(as_it_is_now, args))
+        ctx.save_for_backward(None)  # so that the backward pass frees the arguments
         return run_function(*args)
 
     @staticmethod

@@ -37,6 +37,24 @@ HOLDS = {
         ((w.to(last) * 2).cuda().cpu() * 3).sum().backward()
         w.grad.tolist() == [6, 6] and w.grad.device.type == "cpu" and not w.grad.requires_grad
     """,
+    "a move serves every backward pass": """
+        w = torch.ones(2, requires_grad=True)
+        moved = w.to(last)
+        for _ in range(3):
+            (moved * 2).sum().backward()
+        w.grad.tolist() == [6, 6]
+    """,
+    "higher derivatives are those on the host": """
+        def third(x):
+            image = F.max_pool2d(F.conv2d(x[None, None], x[None, None, :2, :2], padding=1), 2)
+            y = F.layer_norm(F.elu(x) ** 3, [4]).relu() * torch.atan(x)[:, [0, 1, 1, 3]] / (x.norm() + image.sum() ** 2)
+            for _ in range(3):
+                (y,) = torch.autograd.grad((y * y).sum(), x, create_graph=True)
+            return y
+        x = torch.randn(4, 4)
+        here, there = third(x.clone().requires_grad_()), third(x.to(last).requires_grad_())
+        there.device == last and torch.allclose(here, there.cpu(), rtol=1e-3, atol=1e-6 * float(here.abs().max()))
+    """,
     "moves carry second derivatives": """
         w = torch.ones(2, requires_grad=True)
         (slope,) = torch.autograd.grad((w.to(last) ** 3).cpu().sum(), w, create_graph=True)

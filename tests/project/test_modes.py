@@ -87,6 +87,22 @@ def test_a_helper_without_torch_is_converted_with_the_file_that_hands_it_tensors
     assert Path("src/far.py").read_text() == helper
 
 
+def test_torch_from_a_module_that_offers_it_at_run_time_is_converted(project):
+    backend = "import importlib\nglobals()['torch'] = importlib.import_module('torch')\n"
+    project({"backend.py": backend, "a.py": "from backend import torch\ntorch.cat(parts)\n"})
+    command("-i", "src", "-o", "out")
+    assert "paddle.concat(parts)" in Path("out/a.py").read_text()
+
+
+def test_higher_derivatives_are_on_before_a_helper_is_imported(project):
+    main = "import torch\ndef f(x):\n    u = net(x.requires_grad_())\n    import pde\n    return pde.slope(u, x)\n"
+    project(
+        {"a.py": main, "pde.py": "import torch\nslope = lambda u, x: torch.autograd.grad(u, x, None, True, True)\n"}
+    )
+    command("-i", "src", "-o", "out")
+    assert "\nshims.enable_second_derivatives()\n" in Path("out/a.py").read_text()
+
+
 @pytest.mark.parametrize("marker", [".git/HEAD", "setup.cfg", "train.py"])
 def test_the_shims_go_to_the_root_of_the_project(tmp_path, marker):
     write_project(tmp_path, {marker: "import models.net", "models/net.py": PLAIN})

@@ -127,6 +127,20 @@ CASES = {
     ),
     "no torch": ("from . import torch\ntorch.cat(x.max(1))",) * 2,
     "only named like torch": ("import torchy\ntorchy.cat(x, dim=1)",) * 2,
+    "second derivatives among options": (
+        "import torch\nOPTIONS = {'create_graph': True}",
+        "import paddle_shims as shims\n\nshims.enable_second_derivatives()\nOPTIONS = {'create_graph': True}",
+    ),
+    "a variable that is handed to a library": (
+        "import torch\nimport pde\nx.requires_grad_()\npde.laplacian(net(x), x)",
+        "import paddle_shims as shims\nimport pde\n\nshims.enable_second_derivatives()\nx.requires_grad_()\n"
+        "pde.laplacian(net(x), x)",
+    ),
+    "a variable that is only shown, or only mapped": (
+        "import torch\nimport pde, logging\nx.requires_grad_()\nlogging.info('%s', x)\npde.smooth(x, 2)",
+        "import paddle_shims  # noqa: F401\nimport pde, logging\nx.requires_grad_()\nlogging.info('%s', x)\n"
+        "pde.smooth(x, 2)",
+    ),
 }
 
 

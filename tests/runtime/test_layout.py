@@ -57,6 +57,7 @@ LAYERS = [
     "flash_attn",
     "vision",
     "_derived",
+    "_derivatives",
     "_signatures",
     "_patches",
     "__init__",

@@ -15,6 +15,12 @@ def in_graph(function):
     paddle.jit.to_static(function, full_graph=True)(x)
     return log
 """
+TWICE = """
+class Twice(paddle.autograd.PyLayer):
+    forward = staticmethod(lambda ctx, x: (log.append(ctx), x * 2)[1])
+    backward = staticmethod(lambda ctx, gradient: gradient * 2)
+z = Twice.apply(leaf)
+"""
 HOLDS = {
     "kernels": "kernels.scale(x, 2.0, 0.0, True).tolist() == (x * 2).tolist()",
     "VIEW_KERNELS": """
@@ -48,6 +54,26 @@ strong_wolfe(probe, one, 1.0, -one, 1.0, 2 * one, -2 * one[0], max_ls=5)[0] == 0
     "general_dtype": "general_dtype(core.VarDesc.VarType.FP32) is general_dtype(x.dtype) is paddle.float32",
     "is_kernel": "import inspect\nis_kernel(inspect.unwrap(kernels.matmul)) and not is_kernel(paddle.seed)",
     "loaded_modules": "kernels in loaded_modules() and core.eager.ops not in loaded_modules()",
+    "plain_backward": "set_body(y, paddle.empty([0]))\nplain_backward([y], [paddle.ones([2])], False)\n"
+    "leaf.grad.tolist() == [2, 2]",
+    "differentiable_kernels": "{'erf', 'erf_', 'multiply', 'full'} - {*differentiable_kernels()} == {'full'}",
+    "use_composite_gradients": "import threading\nuse_composite_gradients(True)\n"
+    "(other := threading.Thread(target=lambda: log.append(use_composite_gradients(False)))).start()\nother.join()\n"
+    "use_composite_gradients(False) and log == [False]",
+    "allow_composite_gradients": """
+from paddle_shims._core.second_order import COMPOSITE
+allow_composite_gradients(COMPOSITE.split())
+use_composite_gradients(True)
+for result in (leaf.sin(), leaf.tanh()):
+    log.append(operator_of(node_of(paddle.grad(result, leaf, create_graph=True)[0])))
+use_composite_gradients(False)
+log == ["Multiply", "TanhDouble"]""",
+    "engine": "engine.run_backward([y], [], True, None)\nleaf.grad.tolist() == [2, 2]",
+    "ENGINE_ENTRANCES": "{name for name in dir(engine) if name.startswith('run_')} == ENGINE_ENTRANCES.keys()",
+    "home_of_context": f"{TWICE}home_of_context(node_of(z)) > address_of(node_of(z))",
+    "context_at": f"{TWICE}context_at(home_of_context(node_of(z))) is log[0]",
+    "put_context_back": f"{TWICE}for _ in range(3):\n    z.sum().backward(retain_graph=True)\n"
+    "    put_context_back(log[0], home_of_context(node_of(z)))\nleaf.grad.tolist() == [6, 6]",
     "is_same_place": "is_same_place(x.place, y.place)",
     "copied_to": "copied_to(x, paddle.CPUPlace()).tolist() == x.tolist()",
     "checked_lookup": "try:\n    checked_lookup(paddle.zeros([1]), array([1]))\nexcept (IndexError, ValueError):\n"

@@ -106,7 +106,7 @@ def binary_cross_entropy(
         raise RuntimeError(f"the target has the dtype {target.dtype}, but the input {input.dtype}")
     losses = F.binary_cross_entropy(input, target.detach(), reduction="none")
     if is_tracked(target):  # Paddle's kernel sends the target no gradient
-        chances = input.detach()
+        chances = paddle.where((input > 0) & (input < 1), input, input.detach())
         slopes = paddle.clip(paddle.log1p(-chances), -100) - paddle.clip(paddle.log(chances), -100)
         losses = losses + (target - target.detach()) * slopes
     return reduced(losses if weight is None else losses * cast(weight, losses.dtype), reduction, size_average, reduce)

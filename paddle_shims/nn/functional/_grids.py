@@ -52,8 +52,12 @@ def grid_sample(
             input = input.detach()
             input.stop_gradient = False
         return F.grid_sample(input, grid, mode, padding_mode, corners)
+    return sampled_by_taps(input, grid, mode, padding_mode, corners)
+
+
+def sampled_by_taps(input: Tensor, grid: Tensor, mode: str, padding_mode: str, corners: bool) -> Tensor:
     points = grid.flatten(1, -2)
-    sizes = input.shape[2:]
+    rank, sizes = input.ndim - 2, input.shape[2:]
     taps = [_taps(points[:, :, rank - 1 - axis], size, mode, padding_mode, corners) for axis, size in enumerate(sizes)]
     terms = [_weighted_elements(input, corner) for corner in itertools.product(*taps)]
     return sum(terms[1:], terms[0]).unflatten(2, grid.shape[1:-1])

@@ -17,6 +17,7 @@ from paddle import Tensor
 from ... import _private as private
 from ..._core.aliases import fresh_body
 from ..._core.autocasting import wide_on_cards
+from ..._core.derivatives import tracked_alias
 from ..._core.dtypes import DType, cast, widened
 from ..._core.spatial import along, is_half_without_kernels, with_wide_floats
 from ..._core.tensors import is_eager, is_tensor, is_tracked
@@ -133,6 +134,8 @@ def instance_norm(
         _track(running_var, paddle.var(instances, axis=2).mean(axis=0), momentum)
     channels, dtype = input.shape[1], _statistics_dtype(input)
     scale, shift = _vector(weight, channels, dtype), _vector(bias, channels, dtype)
+    if _is_trained(input) and _is_trained(scale) and shift is None and is_eager(input):
+        shift = tracked_alias(paddle.zeros_like(scale))  # higher derivatives are torch's only inside the kernel
     if _is_trained(input) and _is_trained(scale) and _is_trained(shift):
         return F.instance_norm(input, weight=scale, bias=shift, eps=float(eps))
     return _affine_by_channel(F.instance_norm(input, eps=float(eps)), scale, shift)
