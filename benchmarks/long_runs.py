@@ -19,7 +19,7 @@ from pathlib import Path
 from torch2paddle import convert_project
 
 MODELS = Path(__file__).with_name("long_models")
-NAMES = ("resnet18", "resnet18_without_backward", "gpt", "lstm", "gan")
+NAMES = ("resnet18", "resnet18_without_backward", "gpt", "lstm", "gan", "pinn")
 LIMIT = 1024  # bytes a step
 
 

@@ -11,7 +11,12 @@ torch would put it. An operator gets its worst verdict:
   crash   Paddle's process died or hung
   wrong   a converted call ran, unmarked, to another result
 
-The run fails unless the verdicts are those of op_sweep/expected_failures.json; an unexpected pass fails too.
+With `--derivatives`, the float64 and complex128 samples are differentiated twice wherever torch can. Elementwise
+operators, activations, products, reductions and norms are differentiated four times. `raises` then means the error
+that names the operator and its line; any other counts as a crash.
+
+The run fails unless the verdicts are those of op_sweep/expected_failures.json, or for `--derivatives` of
+op_sweep/expected_derivative_failures.json; an unexpected pass fails too.
 """
 
 from __future__ import annotations
@@ -26,11 +31,12 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from op_sweep.calls import DTYPES, calls_of, public_operators
+from op_sweep.calls import DERIVATIVE_DTYPES, DTYPES, calls_of, derivative_calls_of, public_operators
 from op_sweep.judging import VERDICTS, Finding, Judge
 from op_sweep.variations import VARIATIONS
 
 EXPECTED_FAILURES = Path(__file__).with_name("op_sweep") / "expected_failures.json"
+EXPECTED_DERIVATIVE_FAILURES = EXPECTED_FAILURES.with_name("expected_derivative_failures.json")
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -38,7 +44,8 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="operator names, such as add or 'linalg.*'")
     parser.add_argument("--operators", type=int, metavar="N", help="only a seeded choice of N operators")
     parser.add_argument("--samples", type=int, metavar="N", help="only a seeded choice of N samples for each dtype")
-    parser.add_argument("--dtypes", nargs="+", default=DTYPES, metavar="DTYPE", help="other dtypes, such as complex64")
+    parser.add_argument("--dtypes", nargs="+", metavar="DTYPE", help="other dtypes, such as complex64")
+    parser.add_argument("--derivatives", action="store_true", help="compare higher derivatives")
     parser.add_argument("--vary", nargs="+", choices=VARIATIONS, help="change the samples in these ways")
     parser.add_argument("--device", choices=("gpu", "npu"), help="run on card 1 of the simulated accelerator")
     parser.add_argument("--show", type=int, default=1, metavar="N", help="failing calls to print for each operator")
@@ -59,7 +66,9 @@ def report(name: str, verdict: str, expected: str, findings: list[Finding], most
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_arguments(arguments)
     warnings.simplefilter("ignore")
-    expected = {name: entry["verdict"] for name, entry in json.loads(EXPECTED_FAILURES.read_bytes()).items()}
+    on_file = EXPECTED_DERIVATIVE_FAILURES if options.derivatives else EXPECTED_FAILURES
+    calls_from, dtypes = (derivative_calls_of, DERIVATIVE_DTYPES) if options.derivatives else (calls_of, DTYPES)
+    expected = {name: entry["verdict"] for name, entry in json.loads(on_file.read_bytes()).items()}
     operators = public_operators()
     names = [name for name in sorted(operators) if any(fnmatchcase(name, p) for p in options.patterns or ["*"])]
     if not names:
@@ -69,7 +78,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     verdicts, surprises, calls = Counter[str](), sorted(expected.keys() - operators.keys()), 0
     judge = Judge(options.device)
     for name in names:
-        chosen = [call for info in operators[name] for call in calls_of(info, options.samples, options.dtypes)]
+        chosen = [
+            call for info in operators[name] for call in calls_from(info, options.samples, options.dtypes or dtypes)
+        ]
         if options.vary:
             chosen = [varied for way in options.vary for call in chosen for varied in VARIATIONS[way](call)]
         findings = judge.findings(name, chosen)
@@ -88,7 +99,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     shares = (f"{verdict} {verdicts[verdict]} ({verdicts[verdict] / max(total, 1):.1%})" for verdict in VERDICTS)
     print(f"{total} operators, {calls} calls: {', '.join(shares)}")
     if surprises:
-        print(f"not as {EXPECTED_FAILURES.name} says: {' '.join(surprises)}")
+        print(f"not as {on_file.name} says: {' '.join(surprises)}")
     return int(bool(surprises))
 
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from torch2paddle import convert_project
 
 MODELS = Path(__file__).with_name("step_models")
+EQUATIONS = ("burgers", "burgers_silu")  # in modules of their own, which turn higher derivatives on
 ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore", "PYTHONDONTWRITEBYTECODE": ""}
 STEPPER = """
 import importlib, sys, time
@@ -37,8 +38,9 @@ print((time.process_time() - middle) / (middle - start))
 """
 
 
-def stepper(folder: Path, module: str, model: str) -> subprocess.Popen[str]:
-    command = [sys.executable, "-c", STEPPER, module, model]
+def stepper(folder: Path, module: str, model: str, derivatives: bool = False) -> subprocess.Popen[str]:
+    switch = "import paddle_shims\npaddle_shims.enable_second_derivatives()" * derivatives
+    command = [sys.executable, "-c", switch + STEPPER, module, model]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdin=pipe, stdout=pipe, text=True)
 
@@ -51,17 +53,20 @@ def step_time(process: subprocess.Popen[str]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("models", nargs="*", default=["resnet18", "gpt", "lstm"], metavar="MODEL")
+    parser.add_argument("models", nargs="*", default=["resnet18", "gpt", "lstm", *EQUATIONS], metavar="MODEL")
     parser.add_argument("--steps", type=int, default=30)
+    parser.add_argument("--derivatives", action="store_true", help="turn higher derivatives on where none is taken")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "converted")
-        convert_project(MODELS / "on_torch.py", output)
+        convert_project(MODELS, output)
         for model in options.models:
-            with stepper(output, "on_torch", model) as ours, stepper(MODELS, "on_paddle", model) as plain:
+            prefix = "equations_" * (model in EQUATIONS)
+            ours = stepper(output, f"{prefix}on_torch", model, options.derivatives)
+            with ours, stepper(MODELS, f"{prefix}on_paddle", model) as plain:
                 times = [(step_time(ours), step_time(plain)) for _ in range(options.steps + 3)][3:]
             converted, direct = map(statistics.median, zip(*times, strict=True))
-            print(f"{model}: {converted / direct:.2f} ({converted * 1000:.0f} ms against {direct * 1000:.0f} ms)")
+            print(f"{model}: {converted / direct:.2f} ({converted * 1000:.1f} ms against {direct * 1000:.1f} ms)")
         command = [sys.executable, "-c", IMPORTER]
         shares = [float(subprocess.check_output(command, cwd=output, env=ENVIRONMENT)) for _ in range(6)][1:]
         print(f"importing the shims adds {statistics.median(shares):.1%} to importing Paddle")

@@ -12,6 +12,11 @@ def test_operators():
     assert "crash 0 (0.0%), wrong 0 (0.0%)" in output
 
 
+def test_higher_derivatives():
+    options = ["--derivatives", "--operators=40", "--samples=1"]
+    assert "crash 0 (0.0%), wrong 0 (0.0%)" in run_python(BENCHMARKS / "op_db.py", *options, torch=True, timeout=600)
+
+
 def test_layers():
     output = run_python(BENCHMARKS / "module_db.py", "--samples=1", torch=True, timeout=600)
     assert "114 entries" in output and "raises 0, crash 0, wrong 0" in output

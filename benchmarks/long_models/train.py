@@ -1,5 +1,6 @@
 """`train.py MODEL STEPS WARM_UP` prints the resident memory along a run, as JSON. It is written for torch."""
 
+import importlib
 import json
 import os
 import sys
@@ -110,6 +111,10 @@ def gan():
         return descend(optimizers[0], judged(made, 1.0))
 
     return step
+
+
+def pinn():
+    return importlib.import_module("equation").burgers()  # whose import turns higher derivatives on
 
 
 def resident():

@@ -5,14 +5,16 @@ from __future__ import annotations
 import functools
 import math
 import random
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 
 DTYPES = ("float32", "int64", "bool")
+DERIVATIVE_DTYPES = ("float64", "complex128")
 LARGEST_SAMPLE = 2**20  # elements; only `grid_sampler_3d` has larger ones
 
 # Where a sample's arguments are not those of the public call. `{0}` is the sample's input.
@@ -30,6 +32,13 @@ _FUNCTIONS = {
     "svd_lowrank": "torch.svd_lowrank({0} @ {1}.mT, {keywords})",
     "where": "torch.where({swapped})",
 }
+# With the elementwise operators and the reductions, which `op_db` tells by their class, these are the activations,
+# products, reductions and norms.
+_TO_THE_FOURTH = re.compile(
+    r"elu|glu|softm|softplus|shrink|hard|sigmoid|threshold|lerp|addc|clamp|where"
+    r"|mm$|matmul|mv$|dot$|einsum|inner|outer|kron|cross$|addr|linear$"
+    r"|sum|prod|mean|median|var|std|max$|min$|norm|dist|cosine_sim"
+)
 _MEMBERS = {"__getitem__": "{0}[{1}]", **{name: f"{{0}}.{name}" for name in ("H", "T", "mH", "mT")}}
 
 
@@ -43,6 +52,7 @@ class Call:
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     is_strided: bool = False  # the inputs are views with gaps between their elements
+    order: int = 1  # of the highest derivative that is compared
 
     def __str__(self) -> str:
         shapes = (f"t{index}: {dtype}{list(array.shape)}" for index, (array, dtype, _) in enumerate(self.inputs))
@@ -93,6 +103,16 @@ def calls_of(info: Any, most: int | None, dtypes: Sequence[str] = DTYPES) -> Ite
             samples = random.Random(0).sample(samples, most)
         for index, sample in enumerate(samples):
             yield from _forms(sample, templates, index % 2 == 0)
+
+
+def derivative_calls_of(info: Any, most: int | None, dtypes: Sequence[str]) -> Iterator[Call]:
+    """Those calls whose higher derivatives are compared."""
+    is_simple = type(info).__name__ in ("UnaryUfuncInfo", "BinaryUfuncInfo", "ReductionOpInfo")
+    order = 4 if is_simple or _TO_THE_FOURTH.search(info.name) else 2
+    if info.name == "logcumsumexp":
+        order = 2  # torch's third derivative disagrees with finite differences of its second
+    if info.supports_autograd and info.supports_gradgrad:
+        yield from (replace(call, order=order) for call in calls_of(info, most, dtypes))
 
 
 def _forms(sample: Any, templates: list[str], is_annotated: bool) -> Iterator[Call]:

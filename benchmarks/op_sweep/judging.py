@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
+import re
 import runpy
 import tempfile
 from dataclasses import dataclass, replace
@@ -21,7 +22,10 @@ BOTH_SIDES = Path(__file__).with_name("both_sides")
 HELPERS = BOTH_SIDES.parents[2] / "tests/support/both_sides"
 VERDICTS = ("pass", "marked", "raises", "crash", "wrong")  # from best to worst
 TIMEOUT = 120
+DERIVATIVE_TOLERANCE = 1e-6  # relative to the largest element
 _DOUBLED = {"float32": "float64", "complex64": "complex128"}
+_HIGHER_GRADIENTS = "def gradients(y, xs): return torch.autograd.grad(y, xs, create_graph=True, allow_unused=True)"
+_NAMES_ITS_PLACE = re.compile(r"NotImplementedError: `\w+` at .*, line \d+")
 
 # Results of which all but the numbers is compared: uninitialised ones, and vectors whose signs are free.
 _ARBITRARY = """
@@ -60,7 +64,7 @@ class Judge:
 
     def findings(self, name: str, calls: list[Call]) -> list[Finding]:
         """One for each call that torch accepts, up to the first that kills Paddle's process."""
-        found = self._compared(name, calls, Comparison())
+        found = self._compared(name, [_in_float64(c) if c.order > 1 else c for c in calls], Comparison())
         # Two right algorithms can round an ill-conditioned float32 problem differently, but not one in float64.
         doubtful = [index for index, finding in enumerate(found) if finding.verdict == "close"]
         doubles = [_in_float64(found[index].call) for index in doubtful]
@@ -81,13 +85,16 @@ class Judge:
         numbers = {definition: number for number, definition in enumerate(definitions)}
         lines = [f"def call_{number}{definition}" for definition, number in numbers.items()]
         ending = f"results = op_trials.attempt_all(globals(), {str(self._samples)!r})\n"
-        program = "\n".join(["import torch", "import op_trials", *lines, ending])
+        has_higher = any(call.order > 1 for call in calls)
+        program = "\n".join(["import torch", "import op_trials", *lines, _HIGHER_GRADIENTS * has_higher, ending])
         conversion = convert_text(program, self.bench.rules)
         marks = {diagnostic.line - 3: diagnostic.message for diagnostic in conversion.diagnostics}
 
         def run(runner: Any, code: str, chosen: list[Call]) -> Any:
             self._samples.write_bytes(
-                pickle.dumps([(f"call_{numbers[_definition(name, c)]}", c.inputs, c.is_strided) for c in chosen])
+                pickle.dumps(
+                    [(f"call_{numbers[_definition(name, c)]}", c.inputs, c.is_strided, c.order) for c in chosen]
+                )
             )
             return runner.run(code, ["results"], TIMEOUT)
 
@@ -97,7 +104,7 @@ class Judge:
             return self._compared(name, calls[:place] + calls[place + 1 :], comparison)
         if reference.status != "values":
             raise RuntimeError(f"the program for {name} fails on torch: {reference.content}")
-        accepted = [pair for pair in zip(calls, _results(reference), strict=True) if "error" not in pair[1]]
+        accepted = [pair for pair in zip(calls, _results(reference), strict=True) if _is_accepted(*pair)]
         mark_of = {id(call): marks.get(numbers[_definition(name, call)]) for call, _ in accepted}
         found = [Finding("marked", call, mark) for call, _ in accepted if (mark := mark_of[id(call)])]
         if not (unmarked := [(call, wanted) for call, wanted in accepted if not mark_of[id(call)]]):
@@ -109,6 +116,10 @@ class Judge:
             return [*found, Finding(verdict, unmarked[place][0], outcome.content.strip().splitlines()[-1])]
         pairs = zip(unmarked, _results(outcome), strict=True)
         return found + [_finding(name, call, wanted, got, comparison) for (call, wanted), got in pairs]
+
+
+def _is_accepted(call: Call, result: dict[str, Any]) -> bool:
+    return "error" not in result and (call.order == 1 or len(result.get("gradients", ())) > 1)
 
 
 def _definition(name: str, call: Call) -> str:
@@ -140,11 +151,35 @@ def _finding(name: str, call: Call, wanted: dict[str, Any], got: dict[str, Any],
     if name in _TIED and not call.keywords.get("stable"):
         wanted, got = ({**side, "output": _elements_named(name, call, side["output"])} for side in (wanted, got))
     for part in ("output", "gradients"):
-        if part == "gradients" and part in wanted and "backward_error" in got:
-            return Finding("raises", call, f"in backward, {got['backward_error']}")
+        if part == "gradients" and part in wanted and _fails_in_backward(call, wanted, got):
+            is_clear = call.order == 1 or _NAMES_ITS_PLACE.match(got["backward_error"])
+            return Finding("raises" if is_clear else "crash", call, f"in backward, {got['backward_error']}")
+        if part == "gradients" and call.order > 1:
+            return _finding_of_orders(call, wanted[part], got.get(part, []), comparison.values)
         if part in wanted and (difference := comparison.difference(wanted[part], got.get(part), part)):
             is_close = not replace(comparison, rtol=1e-2, atol=1e-2).difference(wanted[part], got.get(part))
             return Finding("close" if is_close else "wrong", call, difference)
+    return Finding("pass", call)
+
+
+def _fails_in_backward(call: Call, wanted: dict[str, Any], got: dict[str, Any]) -> bool:
+    """Before the order at which torch stops."""
+    return "backward_error" in got and (call.order == 1 or len(got["gradients"]) < len(wanted["gradients"]))
+
+
+def _finding_of_orders(call: Call, wanted: list[Any], got: list[Any], compares_values: bool) -> Finding:
+    """Elements that are not finite on torch are left out: a pole gives NaN or infinity as the formula is arranged."""
+    if len(got) < len(wanted) and all(array.size for array, _, is_tracked in call.inputs if is_tracked):
+        return Finding("wrong", call, f"there is no derivative of order {len(got) + 1}")
+    for order, pair in enumerate(zip(wanted, got, strict=False), 1):
+        for theirs, ours in zip(*pair, strict=True):
+            is_finite = np.isfinite(theirs["data"])
+            if theirs["data"].shape == ours["data"].shape:
+                theirs, ours = ({**side, "data": np.where(is_finite, side["data"], 0)} for side in (theirs, ours))
+            scale = max(float(np.abs(theirs["data"]).max(initial=0)), 1.0)
+            within = Comparison(compares_values, DERIVATIVE_TOLERANCE, DERIVATIVE_TOLERANCE * scale)
+            if difference := within.difference(theirs, ours, f"derivative {order}"):
+                return Finding("wrong", call, difference)
     return Finding("pass", call)
 
 

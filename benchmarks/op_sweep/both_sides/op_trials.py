@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import pickle
 import sys
 from collections.abc import Callable, Iterator
@@ -20,8 +21,9 @@ def attempt_all(namespace: dict[str, Any], samples_file: str) -> list[dict[str, 
     """For each sample its `output` and `gradients`, or the `error` or `backward_error` that came instead."""
     path, results = Path(samples_file), []
     with path.with_suffix(".progress").open("wb", buffering=0) as progress:  # tells which sample killed the process
-        for name, inputs, is_strided in pickle.loads(path.read_bytes()):
-            results.append(_attempt(namespace[name], [_tensor(*parts) for parts in inputs], is_strided))
+        for name, inputs, is_strided, order in pickle.loads(path.read_bytes()):
+            tensors = [_tensor(*parts) for parts in inputs]
+            results.append(_attempt(namespace[name], tensors, is_strided, order, namespace.get("gradients")))
             if "error" not in results[-1] and framework.__name__ == "paddle":
                 results[-1].update(_lasting_faults(namespace[name], [_tensor(*parts) for parts in inputs]))
             progress.write(b".")
@@ -46,7 +48,9 @@ def _strided(tensor: Any) -> Any:
     return framework.stack([tensor.permute(reverse)] * 2, -1)[..., 1].permute(reverse)
 
 
-def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> dict[str, Any]:
+def _attempt(
+    call: Callable[..., Any], inputs: list[Any], is_strided: bool, order: int, gradients_of: Any
+) -> dict[str, Any]:
     leaves = [tensor for tensor in inputs if tensor.requires_grad]
     (framework.manual_seed if framework.__name__ == "torch" else framework.seed)(0)
     try:
@@ -58,19 +62,54 @@ def _attempt(call: Callable[..., Any], inputs: list[Any], is_strided: bool) -> d
     tracked = [tensor for tensor in _tensors(output) if tensor.requires_grad and _dtype(tensor) in _DIFFERENTIATED]
     if not tracked or not leaves:
         return {"output": output, **_places(output)}
+    if order > 1:
+        return {"output": output, **_derivatives(tracked, leaves, order, gradients_of)}
     try:
-        weights = np.random.RandomState(0)
-        terms = [
-            (part * _weight(weights, part)).sum()
-            for whole in tracked
-            for part in ([framework.real(whole), framework.imag(whole)] if whole.is_complex() else [whole])
-        ]
-        sum(terms[1:], terms[0]).backward()
+        _weighted_sum(tracked).backward()
     except Exception as error:
         return {"output": output, "backward_error": _described(error)}
     gradients = [framework.zeros_like(leaf) if leaf.grad is None else leaf.grad for leaf in leaves]
     places = _places(output, gradients if all(map(_is_on_card, _tensors(output))) else ())
     return {"output": output, "gradients": [gradient.detach() + 0 for gradient in gradients], **places}
+
+
+def _weighted_sum(tensors: list[Any], function: Callable[[Any], Any] = lambda part: part) -> Any:
+    weights = np.random.RandomState(0)
+    terms = [
+        (function(part) * _weight(weights, part)).sum()
+        for whole in tensors
+        for part in ([framework.real(whole), framework.imag(whole)] if whole.is_complex() else [whole])
+    ]
+    return sum(terms[1:], terms[0])
+
+
+def _bent(order: int, values: Any) -> Any:
+    """A polynomial in values that are scaled down, or rounding would swamp the higher derivatives of large ones."""
+    values = values.to(framework.float64)
+    y = values / (1 + abs(values.detach()))
+    return y + y * y * (1 + y + y * y if order > 2 else 1)
+
+
+def _derivatives(outputs: list[Any], leaves: list[Any], order: int, gradients_of: Any) -> dict[str, Any]:
+    """The gradients of each order: the next are those of a weighted sum of the last. A plain pass gives the highest.
+
+    The first sum is not linear, so that the gradient that an operator receives has derivatives too.
+    """
+    found: list[list[Any]] = []
+    try:
+        total = _weighted_sum(outputs, functools.partial(_bent, order))
+        for step in range(1, order + 1):
+            if step == order:
+                total.backward()
+            new = [leaf.grad for leaf in leaves] if step == order else gradients_of(total, leaves)
+            pairs = zip(new, leaves, strict=True)
+            found.append([(framework.zeros_like(x) if g is None else g).detach() + 0 for g, x in pairs])
+            if not (tracked := [gradient for gradient in new if gradient is not None and gradient.requires_grad]):
+                break
+            total = _weighted_sum(tracked)
+    except Exception as error:
+        return {"gradients": found, "backward_error": _described(error)}
+    return {"gradients": found, **_places(outputs, found if all(map(_is_on_card, outputs)) else ())}
 
 
 def _weight(weights: np.random.RandomState, part: Any) -> Any:
