@@ -1,7 +1,7 @@
 """Train real projects on torch and, converted and unedited, on Paddle: `python benchmarks/projects.py --examples DIR`.
 
 Each project is copied from its checkout, gets small made-up data, and downloads nothing. Its conversion runs where
-torch cannot be imported.
+torch cannot be imported. The libraries that it needs come from your package index, through `torch2paddle install`.
 
 Every module in project_runs/ that has a list `PROJECTS` adds its projects, and options for their checkouts.
 """
@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import project_runs
+from library_runs.environments import Environments
 from project_runs.harness import Project, RunFailed, prepare
 
 
@@ -58,6 +59,10 @@ def trial(project: Project, source: Path, work: Path, device: str | None = None)
     agrees = True
     try:
         on_torch, on_paddle, marks = prepare(source, work, project, device)
+        if project.requirements:
+            environments = Environments(work / "environments")
+            environments.install(project.requirements.split())
+            on_torch.python, on_paddle.python = environments.python("torch"), environments.python("paddle")
         for mark in marks:
             print(f"    marked: {mark}")
         for check in project.run(on_torch, on_paddle):

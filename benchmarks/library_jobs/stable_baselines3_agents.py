@@ -45,7 +45,9 @@ def normalised():
 
 
 def images():
-    return envs.FakeImageEnv(screen_height=36, screen_width=36)
+    environment = envs.FakeImageEnv(screen_height=36, screen_width=36)
+    environment.observation_space.seed(0)
+    return environment
 
 
 agent_for = functools.partial(functools.partial, learned)

@@ -196,7 +196,7 @@ JOBS = {
 
 
 result = {}
-for name, job in JOBS.items():
+for name, job in JOBS.items() if __name__ == "__main__" else ():  # `nn.Sequential` imports its caller
     if name in os.environ.get("ONLY", name).split():
         torch.manual_seed(0)
         try:

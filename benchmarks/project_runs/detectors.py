@@ -17,17 +17,22 @@ TRACKERS = ("wandb", "clearml", "comet_ml")
 YOLO_DATA = ["--data=squares.yaml", "--imgsz=64", "--batch-size=8", "--workers=2", "--device=cpu"]
 # Three epochs give no confident box, so the head gets large random weights and the norms fitting statistics.
 LIVELY = """\
+import cv2
+import numpy as np
 import torch
 
 torch.manual_seed(0)
 saved = torch.load("runs/train/short/weights/last.pt", weights_only=False)
 model = saved["model"].float().train()
 for layer in model.modules():
-    layer.momentum = 1.0
+    if isinstance(layer, torch.nn.BatchNorm2d):
+        layer.momentum = 1.0
+        layer.weight.data.fill_(0.2)
 for head in model.model[-1].m:
-    head.weight.data.normal_(0, 2 / head.in_channels**0.5)
-    head.bias.data.fill_(-0.5)
-model(torch.rand(16, 3, 4, 4).repeat_interleave(16, 2).repeat_interleave(16, 3))
+    head.weight.data.normal_(0, 4 / head.in_channels**0.5)
+    head.bias.data.zero_()
+images = torch.from_numpy(np.stack([cv2.imread(f"squares/images/{index}.png") for index in range(16)]))
+model(torch.nn.functional.pad(images.permute(0, 3, 1, 2), [16] * 4, value=114) / 255)
 torch.save(saved, "lively.pt")
 """
 DETR_MODEL = "--backbone=resnet18 --enc_layers=1 --dec_layers=2 --hidden_dim=32 --dim_feedforward=32 --nheads=2"
@@ -69,7 +74,7 @@ def run_yolo(on_torch: Side, on_paddle: Side) -> Iterator[Check]:
     on_torch.run("make_weights.py")
     for side in sides:
         shutil.copy(on_torch.folder / "lively.pt", side.folder / "from_torch.pt")
-        saved = ["--weights=from_torch.pt", "--save-txt", "--save-conf", "--conf-thres=0.3"]
+        saved = ["--weights=from_torch.pt", "--save-txt", "--save-conf", "--conf-thres=0.25", "--max-det=5"]
         side.run("val.py", *YOLO_DATA, *saved)
         side.run("detect.py", *saved, "--source=squares/images", "--imgsz=64", "--device=cpu", "--augment")
     for script in ("val", "detect"):
