@@ -19,7 +19,7 @@ WITH_OPTIONS = {
     **dict.fromkeys(["vit_tiny_patch16_224", "deit_tiny_distilled_patch16_224", "eva02_tiny_patch14_224"], SMALL),
     **dict.fromkeys(["beit_base_patch16_224", "cait_xxs24_224", "xcit_nano_12_p16_224"], SMALL),
     **dict.fromkeys(["vit_relpos_small_patch16_224", "convit_tiny"], SMALL),
-    **{name: {"img_size": 64, "num_blocks": 2} for name in ("mixer_s16_224", "gmlp_ti16_224")},
+    **{name: {"img_size": 64} for name in ("mixer_s16_224", "gmlp_ti16_224")},
     **{
         name: {"img_size": 64, "depths": (2, 2, 1, 1), "window_size": 4}
         for name in ("swin_tiny_patch4_window7_224", "swinv2_tiny_window8_256")
@@ -33,9 +33,11 @@ def run(name, options):
     images = torch.randn(4, 3, 64, 64)
     with torch.no_grad():
         seen = {"inference": model.eval()(images)}
-    # In float32, batch norms over so few elements amplify rounding beyond what two runs of torch agree on.
+    # A last bit that tips a ReLU changes the gradients visibly. Hence float64, and uniform draws, which are exact.
     model.train().double()
-    logits = model(images.double())
+    for weight in (p for p in model.parameters() if p.ndim > 1):
+        weight.data.copy_((torch.rand(weight.shape).double() - 0.5) * 3 / weight[0].numel() ** 0.5)
+    logits = model(torch.rand(images.shape).double())
     torch.nn.functional.cross_entropy(logits, torch.arange(4)).backward()
     seen["training"] = logits
     seen["gradients"] = {key: p.grad.flatten()[:16] for key, p in model.named_parameters() if p.grad is not None}

@@ -55,6 +55,7 @@ def set_up_yolo(folder: Path) -> None:
     edit(folder / "utils/general.py", {"CONFIG_DIR = user_config_dir()": "CONFIG_DIR = ROOT"})
     edit(folder / "utils/plots.py", {"font = Path(font)": "return ImageFont.load_default()"})
     edit(folder / "utils/loggers/__init__.py", {f"  import {name}\n": "  raise ImportError\n" for name in TRACKERS})
+    edit(folder / "utils/general.py", {"time_limit = 0.5 +": "time_limit = 500 +"})  # a slow machine would drop boxes
     # Today's torch, numpy and Pillow need these.
     for name in ("train.py", "models/experimental.py"):
         edit(folder / name, WHOLE_PICKLES)

@@ -3,6 +3,8 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
+from paddle_shims.nn import functional as F
+from paddle_shims import nn
 
 shims.enable_second_derivatives()
 
@@ -19,8 +21,8 @@ def data(*shape, seed=1):
     return shims.tensor(np.random.RandomState(seed).randn(*shape).astype("float32"))
 
 
-net = fill(shims.nn.Linear(4, 1000))
+net = fill(nn.Linear(4, 1000))
 x = data(64, 4).requires_grad_()
-(g,) = shims.autograd.grad(shims.nn.functional.cross_entropy(net(x), paddle.arange(64)), x, create_graph=True)
+(g,) = shims.autograd.grad(F.cross_entropy(net(x), paddle.arange(64)), x, create_graph=True)
 g.square().sum().backward()
 result = shims.grad(net.bias)

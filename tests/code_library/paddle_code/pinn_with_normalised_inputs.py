@@ -3,7 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-from paddle import nn
+from paddle_shims import nn
 
 shims.enable_second_derivatives()
 
@@ -20,7 +20,7 @@ def data(*shape, seed=1):
     return shims.tensor(np.random.RandomState(seed).randn(*shape).astype("float32"))
 
 
-net = fill(shims.nn.Sequential(shims.nn.Linear(2, 5), nn.Tanh(), shims.nn.Linear(5, 1)))
+net = fill(nn.Sequential(nn.Linear(2, 5), nn.Tanh(), nn.Linear(5, 1)))
 low, high = paddle.to_tensor([-1.0, 0.0]), paddle.to_tensor([1.0, 2.0])
 x, t = data(6, 1).requires_grad_(), data(6, 1, seed=2).requires_grad_()
 u = net(2 * (paddle.concat([x, t], 1) - low) / (high - low) - 1)

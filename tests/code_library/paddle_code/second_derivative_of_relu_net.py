@@ -3,7 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-from paddle import nn
+from paddle_shims import nn
 
 shims.enable_second_derivatives()
 
@@ -20,7 +20,7 @@ def data(*shape, seed=1):
     return shims.tensor(np.random.RandomState(seed).randn(*shape).astype("float32"))
 
 
-net = fill(shims.nn.Sequential(shims.nn.Linear(1, 5), nn.ReLU(), shims.nn.Linear(5, 1)))
+net = fill(nn.Sequential(nn.Linear(1, 5), nn.ReLU(), nn.Linear(5, 1)))
 x = data(6, 1).requires_grad_()
 ux = shims.autograd.grad(net(x).sum(), x, create_graph=True)[0]
 result = shims.autograd.grad(ux.sum(), x, create_graph=True)[0].detach()

@@ -3,7 +3,7 @@
 import numpy as np
 import paddle_shims as shims
 import paddle
-from paddle import nn
+from paddle_shims import nn
 
 shims.enable_second_derivatives()
 
@@ -20,7 +20,7 @@ def data(*shape, seed=1):
     return shims.tensor(np.random.RandomState(seed).randn(*shape).astype("float32"))
 
 
-net = fill(shims.nn.Sequential(shims.nn.Linear(2, 3), nn.Tanh(), shims.nn.Linear(3, 2)))
+net = fill(nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 2)))
 x = data(4, 2).requires_grad_()
 raw, out = net(x), paddle.zeros(4, 2)
 out[:, 0] = raw[:, 0] * x[:, 0]
