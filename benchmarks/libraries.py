@@ -32,7 +32,8 @@ class Group(NamedTuple):
 GROUPS = {
     "main": Group(
         """transformers==5.27.1 peft==0.22.0 accelerate==1.16.0 diffusers==0.43.0 timm==1.0.32 lightning==2.6.6
-        torchmetrics==1.9.0 torch_geometric==2.8.1 kornia==0.9.2 stable-baselines3==2.9.2 pillow""",
+        torchmetrics==1.9.0 torch_geometric==2.8.1 kornia==0.9.2 stable-baselines3==2.9.2 pillow
+        networkx pycocotools scipy tensorboard""",
         "transformers peft accelerate diffusers timm lightning torchmetrics torch_geometric kornia stable_baselines3",
     ),
     "transformers-4": Group("transformers==4.57.6 accelerate==1.16.0 pillow", "transformers"),
