@@ -56,7 +56,7 @@ FAMILIES = {
 
 def inputs_for(family):
     tokens, mask = torch.randint(3, 96, (2, 8)), torch.ones(2, 8, dtype=torch.long)
-    mask[1, : 2 * (family == "CausalLM")] = 0
+    mask[1, 6:] = 0
     return {
         "ImageClassification": {"pixel_values": torch.randn(2, 3, 32, 32), "labels": torch.tensor([0, 1])},
         "CTC": {"input_values": torch.randn(2, 400), "labels": tokens},
@@ -79,6 +79,8 @@ def run(family, name):
     seen["gradients"] = {key: p.grad.flatten()[:64] for key, p in model.named_parameters() if p.grad is not None}
     if model.can_generate() and family != "MaskedLM":
         del inputs["labels"]
+        if family == "CausalLM":  # padded on the left only here: torch's gradient of a wholly masked row is not exact
+            inputs["attention_mask"] = inputs["attention_mask"].flip(1)
         seen["tokens"] = model.generate(**inputs, max_new_tokens=4, do_sample=False, num_beams=1)
     return seen
 

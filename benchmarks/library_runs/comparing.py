@@ -24,6 +24,7 @@ class Comparison:
             before = len(comparison.faults)
             comparison._compare(name, value, actual.get(name))
             comparison.agreeing += len(comparison.faults) == before
+            del comparison.faults[before + 2 :]  # the first ones tell enough
         return comparison
 
     def _compare(self, name: str, expected: Any, actual: Any) -> None:
