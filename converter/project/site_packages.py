@@ -47,8 +47,8 @@ class SitePackages:
         named = self.releases.get(normalised(module))
         if named or not any(self._places_of(module)):
             return named
-        listed = re.compile(rf"^{re.escape(module)}(/|\.py,)", re.MULTILINE)
-        return next((item for item in self.releases.values() if listed.search(_text(item.folder / "RECORD"))), None)
+        listed = (item for item, files in self._files.items() if f"\n{module}/" in files or f"\n{module}.py," in files)
+        return next(listed, None)
 
     def requirements_of(self, name: str) -> set[str]:
         """The names that it requires without an extra; for a converted one, also those that it did."""
@@ -76,6 +76,10 @@ class SitePackages:
             name, _, version = folder.stem.rpartition("-")
             found[normalised(name)] = Release(normalised(name), version, folder)
         return found
+
+    @cached_property
+    def _files(self) -> dict[Release, str]:
+        return {release: "\n" + _text(release.folder / "RECORD") for release in self.releases.values()}
 
     @cached_property
     def _folders(self) -> list[Path]:
