@@ -62,13 +62,15 @@ def trial(environments: Environments, job: Path, device: str | None) -> bool:
     except RunFailed as failure:
         print(f"    {job.stem:<34} FAILED: {failure}", flush=True)
         return False
-    comparison = Comparison.of(on_torch.result, on_paddle.result)
+    # A job leaves out on a card what cannot agree there, such as dropout.
+    expected = {name: value for name, value in on_torch.result.items() if name in on_paddle.result or not device}
+    comparison = Comparison.of(expected, on_paddle.result)
     memory = on_paddle.peak_bytes / on_torch.peak_bytes
     if job.stem.endswith("_loading") and memory > MOST_MEMORY:
         comparison.faults.append(f"the peak of memory is above {MOST_MEMORY} times torch's")
     print(
         f"    {job.stem:<34} {'DIFFERS' if comparison.faults else 'ok':<8}{comparison.agreeing:>3} of"
-        f" {len(on_torch.result):<3} entries, largest difference {comparison.largest:<8.1e}"
+        f" {len(expected):<3} entries, largest difference {comparison.largest:<8.1e}"
         f" time {on_paddle.seconds / on_torch.seconds:.1f} and memory {memory:.2f} of torch's",
         *(f"        {fault}" for fault in comparison.faults[:20]),
         sep="\n",

@@ -23,7 +23,7 @@ def trained(kind, config, data, folder, resume=None, metrics=None, **options):
     arguments = TrainingArguments(
         folder,
         max_steps=8,
-        per_device_train_batch_size=4,
+        per_device_train_batch_size=4 // max(torch.cuda.device_count(), 1),
         learning_rate=1e-3,
         warmup_steps=2,
         weight_decay=0.01,
@@ -51,7 +51,8 @@ result["weights"] = trainer.model.lm_head.weight
 trainer, result["resumed"] = trained(LlamaForCausalLM, llama, texts, "llama", "llama/checkpoint-4", **options)
 result["resumed weights"] = trainer.model.lm_head.weight
 
-if not torch.cuda.is_available():  # dropout on a card draws Paddle's numbers
+# On a card, dropout draws Paddle's numbers and bfloat16 has other kernels, so the rest is for the host.
+if not torch.cuda.is_available():
     options = {"eval_strategy": "steps", "eval_steps": 4, "load_best_model_at_end": True, "dataloader_num_workers": 1}
     bert = BertConfig(**SIZES)
     trainer, result["bert"] = trained(BertForSequenceClassification, bert, classes, "bert", None, accuracy, **options)

@@ -21,4 +21,5 @@ def data_parallel(
     module_kwargs: dict[str, Any] | None = None,
 ) -> Any:
     arguments = inputs if isinstance(inputs, tuple) else () if inputs is None else (inputs,)
-    return call_on_first(device_ids or range(gpu_count()), output_device, module, arguments, module_kwargs or {})
+    cards = device_ids or range(gpu_count())
+    return call_on_first(cards, output_device, dim, module, arguments, module_kwargs or {})
