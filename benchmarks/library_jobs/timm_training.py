@@ -92,10 +92,11 @@ def losses():
 
 def optimised(name):
     model = torch.nn.Sequential(torch.nn.Conv2d(2, 4, 3), torch.nn.Tanh(), torch.nn.Flatten(), torch.nn.Linear(16, 3))
-    optimizer = timm.optim.create_optimizer_v2(model, name, lr=0.01, weight_decay=0.05)
+    dtype = torch.float64 if name == "adahessian" else torch.float32  # it divides by curvatures near zero
+    optimizer = timm.optim.create_optimizer_v2(model.to(dtype), name, lr=0.01, weight_decay=0.05)
     for step in range(8):
         optimizer.zero_grad()
-        model(torch.randn(5, 2, 4, 4)).square().mean().backward(create_graph=name == "adahessian")
+        model(torch.rand(5, 2, 4, 4).to(dtype) * 4 - 2).square().mean().backward(create_graph=name == "adahessian")
         optimizer.step()
         if step == 6 and not name.startswith("lookahead"):
             optimizer.load_state_dict(optimizer.state_dict())
