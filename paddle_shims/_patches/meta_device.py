@@ -22,9 +22,9 @@ from .._core.meta import is_meta
 from .._core.patching import Function
 from .._core.tensors import is_tracked
 from .._ops import conversions
+from .covers import Covers
 from .creation import FACTORIES, FROM_A_MODEL, NEW_BESIDE
 from .deciding import argument
-from .registry import Covers
 
 _READERS = "item tolist numpy cpu __array__ __bool__ __int__ __float__ __complex__ __index__ __dlpack__"
 _ONLY_SIZES = ("shape", "shape64", "numel")
