@@ -501,7 +501,6 @@ GradScaler: _Any
 Size: _Any
 Stream: _Any
 _C: _Any
-__config__: _Any
 __version__: _Any
 _dynamo: _Any
 _foreach_abs: _Any
@@ -674,6 +673,7 @@ complex128: _Any
 complex64: _Any
 concat: _Any
 concatenate: _Any
+configuration: _Any
 conj_physical_: _Any
 constant_pad_nd: _Any
 conv1d: _Any

@@ -10,8 +10,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.model import TENSOR, Rule
-from .modules import LOCAL, PADDLE_MODULES, Modules, bound_by
+from .modules import LOCAL, PADDLE_MODULES, Modules
 from .scopes import START, Binding, Scopes, start_of
+from .summary import bound_by
 
 Import = ast.Import | ast.ImportFrom
 _MANY_BINDINGS = 4

@@ -10,8 +10,9 @@ from pathlib import Path, PurePath
 from typing import Literal
 
 from ..analysis.libraries import Libraries
-from ..analysis.modules import Modules, Summary
+from ..analysis.modules import Modules
 from ..analysis.skipping import is_file_skipped
+from ..analysis.summary import Summary
 from ..errors import SourceError
 from ..report.codes import Code
 from ..report.results import Change, Diagnostic, FileResult

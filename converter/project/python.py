@@ -9,9 +9,10 @@ import warnings
 from dataclasses import replace
 from pathlib import PurePath
 
-from ..analysis.modules import Modules, Summary
+from ..analysis.modules import Modules
 from ..analysis.skipping import is_file_skipped, skipped_lines
 from ..analysis.source import LINE_END, parse
+from ..analysis.summary import Summary
 from ..errors import SourceError
 from ..report.results import Conversion
 from ..rewrite.engine import rewrite_module

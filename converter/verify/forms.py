@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from ..analysis.inference import Inference
-from ..analysis.modules import Modules, Summary
+from ..analysis.modules import Modules
 from ..analysis.names import Names
 from ..analysis.scopes import Scopes
 from ..analysis.source import Source, parse
+from ..analysis.summary import Summary
 from ..rules.model import TENSOR, Rule
 from ..rules.ruleset import RuleSet
 from ..rules.signature import BoundCall, arguments_of, bind, value_of

@@ -3,8 +3,9 @@
 from pathlib import PurePath
 
 from support.rewriting import RULES
-from torch2paddle.analysis.modules import Modules, Summary
+from torch2paddle.analysis.modules import Modules
 from torch2paddle.analysis.source import parse
+from torch2paddle.analysis.summary import Summary
 from torch2paddle.rewrite.engine import rewrite_module
 
 
