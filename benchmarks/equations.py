@@ -20,6 +20,10 @@ DRIVER = """
 import runpy, sys
 import deepxde as dde
 dde.config.set_random_seed(0)
+if steps := int(sys.argv[2]):
+    dde.optimizers.set_LBFGS_options(maxiter=steps)
+    train = dde.Model.train
+    dde.Model.train = lambda model, iterations=None: train(model, iterations and min(iterations, steps))
 names = runpy.run_path(sys.argv[1] + ".py", run_name="__main__")
 model = names["model"]
 if sys.argv[1] == "Burgers":
@@ -33,14 +37,14 @@ print(f"error {dde.metrics.l2_relative_error(wanted, model.predict(points)):.2e}
 """
 
 
-def outcome(python: Path, checkout: Path, example: str) -> str:
+def outcome(python: Path, checkout: Path, example: str, steps: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         for part in (f"pinn_forward/{example}.py", "dataset/Burgers.npz"):
             Path(scratch, part).parent.mkdir()
             shutil.copy(checkout / "examples" / part, Path(scratch, part))
         environment = {name: value for name, value in ENVIRONMENT.items() if name != "PYTHONPATH"}
         done = subprocess.run(
-            [python, "-c", DRIVER, example],
+            [python, "-c", DRIVER, example, str(steps)],
             cwd=Path(scratch, "pinn_forward"),
             env=ENVIRONMENT if python == Path(sys.executable) else environment,
             stdout=subprocess.PIPE,
@@ -57,11 +61,14 @@ def main() -> None:
     parser.add_argument("environment", type=Path)
     parser.add_argument("--examples", nargs="+", default=["Euler_beam", "Burgers"], choices=["Euler_beam", "Burgers"])
     parser.add_argument("--sides", nargs="+", default=["torch", "Paddle"], choices=["torch", "Paddle"])
+    parser.add_argument("--steps", type=int, default=0, help="stop each optimizer after so many: a multiple of 1000")
     options = parser.parse_args()
     pythons = {"torch": Path(sys.executable), "Paddle": options.environment.absolute() / "bin/python"}
     for example in options.examples:
         for side in options.sides:
-            print(f"{example} on {side}: {outcome(pythons[side], options.checkout, example)}", flush=True)
+            print(
+                f"{example} on {side}: {outcome(pythons[side], options.checkout, example, options.steps)}", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -171,6 +171,8 @@ def gradients_of(
     _require_recorded(outputs, create_graph)
     with _one_at_a_time, backward_pass(True, create_graph):  # the graph behind the inputs stays
         found = paddle.grad(list(outputs), inputs, seeds, retain, create_graph, allow_unused=True)
+        if create_graph:  # Paddle's nodes can abort on the graph of a gradient without elements
+            found = [x * 0 if new is not None and 0 in x.shape else new for x, new in zip(inputs, found, strict=True)]
         return [new if new is None else through_hooks_of_leaf(x, new) for x, new in zip(inputs, found, strict=True)]
 
 

@@ -16,6 +16,7 @@ from .._core.derivatives import is_partly_tracked, tracked_alias
 from .._core.devices import accelerator_kind, is_on_card
 from .._core.patching import Function
 from .._core.saving import is_hooked
+from .._core.tensor_hooks import backward_pass
 from .registry import wrap
 
 _multiply = private.kernels.multiply
@@ -26,7 +27,10 @@ def _reads_dropped_factor(index: int) -> bool:
     one = paddle.ones([2], device=index)
     factor = one.clone().requires_grad_()
     try:
-        paddle.grad(_multiply(factor, one), factor)
+        with paddle.enable_grad():
+            product = _multiply(factor, one)
+        with backward_pass(retains_graph=False, builds_graph=False):  # this may be the middle of a `paddle.grad`
+            private.plain_backward([product], [one], False)
     except RuntimeError:
         return True
     return False

@@ -48,9 +48,10 @@ HOLDS = {
         def third(x):
             image = F.max_pool2d(F.conv2d(x[None, None], x[None, None, :2, :2], padding=1), 2)
             y = F.layer_norm(F.elu(x) ** 3, [4]).relu() * torch.atan(x)[:, [0, 1, 1, 3]] / (x.norm() + image.sum() ** 2)
-            for _ in range(3):
-                (y,) = torch.autograd.grad((y * y).sum(), x, create_graph=True)
-            return y
+            for _ in range(2):
+                (y,) = torch.autograd.grad((y * y / x.new_full([4], 2.0)).sum(), x, create_graph=True)
+            (y * y).sum().backward()
+            return x.grad
         x = torch.randn(4, 4)
         here, there = third(x.clone().requires_grad_()), third(x.to(last).requires_grad_())
         there.device == last and torch.allclose(here, there.cpu(), rtol=1e-3, atol=1e-6 * float(here.abs().max()))

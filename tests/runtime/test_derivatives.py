@@ -52,6 +52,9 @@ PROGRAMS = {
             return torch.autograd.grad(first.sum(), x)[0] + torch.zeros(1)
         [second(f(x * w)) for f in (F.relu, F.leaky_relu, F.relu6, F.hardtanh, torch.abs)]
     """,
+    "a gradient without elements": "x = double(1, 0, 0)\n"
+    "(g,) = torch.autograd.grad(torch.linalg.eigvalsh(x, 'U').sum(), x, create_graph=True)\n"
+    "((g * torch.ones_like(g)).sum() + w.sum()).backward()\ng.shape, w.grad",
     "a root at the zeros of a rectifier": "torch.autograd.grad(x.relu().sqrt().sum(), x, create_graph=True)[0].data",
     "a graph is built under no_grad": "y = total(x.atan())\nwith torch.no_grad():\n"
     "    (g,) = torch.autograd.grad(y, x, create_graph=True)\ntorch.autograd.grad(g.sum(), x)",
