@@ -40,7 +40,8 @@ for name in "DDIM DDPM PNDM EulerDiscrete EulerAncestralDiscrete DPMSolverMultis
     ).images
 
 latents = vae.encode(torch.randn(2, 3, 16, 16)).latent_dist.sample().detach()
-noise, steps = torch.randn_like(latents), torch.randint(0, 1000, (2,))
+# `randn_like` would fill in the order of memory, which in torch is channels-last here.
+noise, steps = torch.randn(latents.shape), torch.randint(0, 1000, (2,))
 unet.enable_gradient_checkpointing()
 guess = unet(scheduler.add_noise(latents, noise, steps), steps, prompt.expand(2, -1, -1)).sample
 result["loss"] = torch.nn.functional.mse_loss(guess, noise)

@@ -12,6 +12,8 @@ _MESSAGE = "This could be torch's code or Paddle's, and stays as Paddle's. If it
 
 def shows_torch(context: Context, node: ast.AST) -> bool:
     """Whether a node names torch or has an operand that torch made. Paddle's own results count as no tensors."""
+    if getattr(node, "attr", "") == "grad":  # its shim gives Paddle's code the same gradient
+        return True
     if isinstance(parent := context.scopes.parent.get(node), ast.AugAssign | ast.Assign | ast.Compare):
         node = parent
     return any(

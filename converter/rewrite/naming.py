@@ -66,12 +66,22 @@ class Naming:
         if not aliases or not all(alias and alias.is_shims for alias in aliases):
             return False
         owner = reference.path if reference.rule is None else reference.path.rpartition(".")[0]
+        if not all(self._is_offered(reference.path, alias.path) for alias in filter(None, aliases)):
+            return False
         for alias in filter(None, aliases):
             alias.is_used = True
             steps = [owner[:end] for end in range(len(alias.path), len(owner) + 1) if owner[end : end + 1] in ("", ".")]
             self.adapters.update(filter(None, map(self.rules.namespace, steps)))
         self.note_packages(self.rules.value(reference.rule) if reference.rule else "")
         return True
+
+    def _is_offered(self, path: str, start: str) -> bool:
+        """Whether the shims have a name under this very spelling, counted from the namespace `start`."""
+        namespace, *inner, leaf = [self.rules.namespace(start) or start, *path[len(start) + 1 :].split(".")]
+        for part in inner:
+            if self.rules.namespace(namespace := f"{namespace}.{part}") != namespace:
+                return False
+        return any(spelling.rpartition(".")[2] == leaf for spelling, _ in self.rules.spellings_in(namespace))
 
     @property
     def is_settled(self) -> bool:

@@ -10,14 +10,16 @@ import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, reduce
-from types import ModuleType
+from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
 from .former_paths import is_retired
 from .other_copies import OtherCopies
+from .stages import listeners
 
 ROOT = __name__.rpartition("._core")[0]
 sys.meta_path.append(OtherCopies)
+_of_paddle: list[tuple[ModuleType, str, Any]] = []
 
 
 _OWN_NAMES = vars(ModuleType)["__dict__"].__get__  # of a module, as far as they are loaded
@@ -95,6 +97,9 @@ def lazy_namespace(
         value = find(name)
         if mirror is None or not hasattr(builtins, name):  # generated code calls `int` and `float`
             setattr(sys.modules[module_name], name, value)
+        home = str(getattr(value, "__module__", "")).partition(".")[0]
+        if home == "paddle" or isinstance(value, BuiltinFunctionType):
+            _of_paddle.append((sys.modules[module_name], name, value))
         return value
 
     def lazy_names() -> list[str]:
@@ -107,6 +112,17 @@ def lazy_namespace(
     if type(module := sys.modules[module_name]) is ModuleType:
         module.__class__, _lazy_names[module_name] = _Namespace, lazy_names
     return __getattr__
+
+
+def forget_paddles_names(reason: object = None) -> None:
+    """Paddle is about to be patched further, so the names that only lead to its functions are looked up anew."""
+    while _of_paddle:
+        module, name, value = _of_paddle.pop()
+        if _OWN_NAMES(module).get(name) is value:
+            delattr(module, name)
+
+
+listeners.append(forget_paddles_names)
 
 
 class _Replaced:

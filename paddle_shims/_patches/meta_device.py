@@ -18,6 +18,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core import meta, placing
 from .._core.devices import device, names_meta
+from .._core.lazy import forget_paddles_names
 from .._core.meta import is_meta
 from .._core.patching import Function
 from .._core.tensors import is_tracked
@@ -155,4 +156,4 @@ _covers.add(Tensor, "__str__", _instead(_text))
 _covers.add(Tensor, "__repr__", _instead(_text))
 for _name, _answer in {"place": meta.PLACE, "device": device("meta"), "is_cpu": False}.items():
     _covers.add(Tensor, _name, _answering(_answer))
-meta.switches.append(_covers.switch)
+meta.switches += [_covers.switch, forget_paddles_names]

@@ -20,7 +20,7 @@ with torch.device("meta"):
     made = [torch.zeros(2, 3), torch.empty(0), torch.arange(5), torch.eye(3), torch.randn(3, 4), torch.full((2,), 3)]
     made += [torch.linspace(0, 1, 5), torch.tensor([1.0, 2]), torch.tensor(3), torch.randperm(4), torch.as_tensor([1])]
     made += [torch.ones(3, dtype=torch.bfloat16), torch.randint(0, 4, (3,)), torch.from_numpy(np.ones(2))]
-    made += [torch.Tensor(2), torch.FloatTensor([1.0])]
+    made += [torch.Tensor(*made[0].shape), torch.FloatTensor([1.0])]
     host = torch.zeros(2, device="cpu")
     made += [host, torch.rand(2, device="cpu"), torch.ones_like(host), host * 2, host.new_zeros(3), host.cumsum(0)]
     default = torch.get_default_device().type

@@ -60,7 +60,7 @@ def test_layout_and_comments_survive(newline):
         ("make = partial(nn.Softmax, dim=1)", "make = partial(nn.Softmax, dim=1)"),
         ("make = nn.Tanh", "make = nn.Tanh"),
         ("f = map(torch.cat, rows)", "f = map(shims.cat, rows)"),
-        ("class A(nn.Softmax, nn.modules.Module): pass", "class A(nn.Softmax, nn.modules.Module): pass"),
+        ("class A(nn.Softmax, nn.modules.Module): pass", "class A(nn.Softmax, nn.Module): pass"),
         (
             "isinstance(m, (nn.Softmax, nn.Module, nn.Linear))",
             "isinstance(m, (nn.Softmax, paddle.nn.Layer, nn.Linear))",

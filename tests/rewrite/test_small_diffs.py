@@ -1,6 +1,7 @@
 """What stays as written: uses of a namespace that is bound to the shims, and arithmetic on Python's values."""
 
 import pytest
+from support.processes import run_python
 from support.sides import assert_identical, on_paddle, on_torch
 from torch2paddle import convert_project, convert_source
 
@@ -62,3 +63,11 @@ def test_python_values_across_a_project(files, stays, tmp_path):
         (tmp_path / f"in/m{index}.py").write_text(f"import torch\n{text}\n")
     convert_project(tmp_path / "in", tmp_path / "out")
     assert (tmp_path / "out/m0.py").read_text().endswith(f"\n{files[0]}\n") == stays
+
+
+def test_a_bound_name_follows_patches_that_load_later(tmp_path):
+    program = "import torch\nimport torch.nn.functional as F\nx = F.selu(F.dropout(torch.ones(2, 2), 0.0))\n"
+    program += "with torch.autocast('cpu'):\n    print(F.selu(x @ x).dtype, F.gelu(x).dtype)\n"
+    (tmp_path / "a.py").write_text(program + "print(F.gelu(x.to('meta')).is_meta)\n")
+    convert_project(tmp_path / "a.py", tmp_path / "out")
+    assert run_python("a.py", cwd=tmp_path / "out").split() == ["paddle.bfloat16", "paddle.float32", "True"]

@@ -8,7 +8,7 @@ KINDS = {
     "a renamed function": ("y = torch.clamp_min(x, z)", "leave_Call"),
     "renamed keywords": ("y = torch.cat([x, z], dim=1)", "leave_Call"),
     "a class": ("y = torch.nn.Linear(2, 2)", "leave_Call"),
-    "a method that stays one": ("y = x.flatten(start_dim=1)", "leave_Call"),
+    "a method that stays one": ("y = x.type(torch.float32)", "leave_Call"),
     "a method that becomes a function": ("y = z.max(1)", "leave_Call"),
     "an inverted argument": ("y = torch.tensor([1.0], requires_grad=flag)", "leave_Expr"),
     "a template": ("y = torch.sym_max(z, flag)", "leave_Name"),

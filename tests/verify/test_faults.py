@@ -13,7 +13,7 @@ FAULTS = {
         "self.act =",
     ),
     "a wrong axis": (
-        ("softmax(x, axis=1)", "softmax(x, axis=0)"),
+        ("softmax(x, dim=1)", "softmax(x, dim=0)"),
         "step 1, forward, in Net.gate: the output differs",
         "self.gate(features)",
     ),

@@ -165,15 +165,16 @@ def _dim_or_implicit(input: Tensor, dim: int | None) -> int:
     return int(input.ndim not in (0, 1, 3)) if dim is None else dim
 
 
+@wide_on_cards
 def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     return softmax_along(input, _dim_or_implicit(input, dim), dtype)
 
 
-@wide_on_cards
 def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     return softmax(-input, dim, dtype=dtype)
 
 
+@wide_on_cards
 def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     return log_softmax_along(input, _dim_or_implicit(input, dim), dtype)
 

@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from ..._core.adapting import with_out
+from ..._core.autocasting import wide_on_cards
 from ..._core.dtypes import cast, widened
 from ..._ops.distances import cosine_similarity, length, pairwise_distance, pdist
 
@@ -23,5 +24,6 @@ def _normalize(input: Tensor, p: float, dim: Any, eps: float) -> Tensor:
     return cast(wide / paddle.where(lengths < eps, cast(eps, lengths.dtype), lengths), input.dtype)
 
 
+@wide_on_cards
 def normalize(input: Tensor, p: float = 2.0, dim: Any = 1, eps: float = 1e-12, out: Tensor | None = None) -> Tensor:
     return _normalize(input, p, dim, eps, out=out)  # type: ignore[call-arg]

@@ -58,6 +58,7 @@ def install(recorder: Recorder) -> None:
         "paddle_shims.utils.tensorboard._writer",
         lambda module: wrap(module.SummaryWriter, "add_graph", recorder.unwatched),
     )
+    when_imported("paddle_shims.jit", _turn_tracing_off)
     when_imported("paddle_shims.optim._optimizer", attach_to_optimizers)
     when_imported("paddle_shims.utils.data._loader", attach_to_loaders)
     when_imported("paddle_shims._core.gradients", lambda module: wrap(module, "run_backward", recorder.backward))
@@ -81,6 +82,12 @@ def is_tensor(value: Any) -> bool:
     if not issubclass(type(value), Tensor) or "Uninitialized" in type(value).__name__:
         return False
     return bool(value.is_dense() and (value._is_initialized() or 0 in value.shape))
+
+
+def _turn_tracing_off(jit: Any) -> None:
+    """As on the torch side, where tracing then calls nothing."""
+    wrap(jit, "trace", lambda own, func, *args, **kwargs: func)
+    wrap(jit, "trace_module", lambda own, mod, *args, **kwargs: mod)
 
 
 def is_tracked(tensor: Tensor) -> bool:
