@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.metadata
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -90,6 +91,8 @@ class _Modules(Mapping[str, ModuleType]):
 
 def finding_torch(asked: Any) -> Any:
     """`sys.modules`, or a function such as `find_spec`, as it would be if the shims were installed as torch."""
+    # A library that finds torch would otherwise fetch Hugging Face's kernels, which are compiled against it.
+    os.environ.setdefault("USE_HUB_KERNELS", "0")
     if asked is sys.modules:
         return _Modules()
     function = getattr(asked, "__name__", "")

@@ -132,6 +132,11 @@ with warnings.catch_warnings(record=True) as caught:
     assert_identical(on_torch("['Own overrides']"), on_paddle(program))
 
 
+def test_a_library_that_finds_torch_fetches_no_kernels_for_it():
+    code = "import importlib.util, os\nimportlib.util.find_spec('torch')\nos.environ.get('USE_HUB_KERNELS')"
+    assert on_paddle(code) == "0"
+
+
 def test_across_a_project(tmp_path):
     files = {
         "asking.py": 'from importlib.util import find_spec\nHAS_TORCH = find_spec("torch") is not None\n',
