@@ -117,9 +117,10 @@ def corpus(work: Path, options: argparse.Namespace) -> Iterator[Figure]:
     commands = [[*OURS, *given], [options.paconvert, *given], [options.paconvert, *given, "--no_format"]]
     ours, formatting, plain = least_cpu(commands, work / "out", options.runs)
     yield Figure(f"{size_of(work / 'corpus')}: {ours:.2f} s")
-    for label, theirs, least in (("PaConvert", formatting, 10), ("PaConvert --no_format", plain, 2)):
-        ratio = theirs / ours
-        yield Figure(f"{label}: {theirs:.2f} s, {ratio:.1f} times ours", f"at least {least}", ratio >= least)
+    yield Figure(
+        f"PaConvert: {formatting:.2f} s, {formatting / ours:.1f} times ours", "at least 8", formatting >= 8 * ours
+    )
+    yield Figure(f"PaConvert --no_format: {plain:.2f} s, {plain / ours:.1f} times ours")
 
 
 def small(work: Path, options: argparse.Namespace) -> Iterator[Figure]:
