@@ -283,6 +283,15 @@ def hook_id(handle: Any) -> int:
     return int(handle._hook_id)
 
 
+# Paddle's tools for layers. Each pair is the owner and the name of a function.
+
+FLOP_COUNT = (sys.modules["paddle.hapi.dynamic_flops"], "dynamic_flops")
+FLOP_FORMULAS = FLOP_COUNT[0].register_hooks  # by the class of a layer
+SUMMARY = (sys.modules["paddle.hapi.model_summary"], "summary_string")
+KEEPS_FLOAT32 = (sys.modules["paddle.amp.auto_cast"], "need_keep_fp32")
+LAYER_CAST = (Layer, "_to_impl")
+
+
 # Devices, generators and settings
 
 Place = core.Place

@@ -162,6 +162,13 @@ import tempfile
 with tempfile.TemporaryDirectory() as folder:
     (process,) = start_pod([(['/bin/sh', '-c', 'exit $STATUS'], {'STATUS': '3'})], folder)
 process.wait(30) == 3""",
+    "FLOP_COUNT": "getattr(*FLOP_COUNT)(nn.Sequential(nn.Linear(3, 4)), x, {}, False) == 24",
+    "FLOP_FORMULAS": "layer = types.SimpleNamespace(weight=paddle.ones([1, 1, 2]), bias=None, _groups=3, total_ops=0)\n"
+    "FLOP_FORMULAS[nn.Conv1D](layer, [x], x)\nlayer.total_ops == 12",
+    "SUMMARY": "getattr(*SUMMARY)(nn.Linear(3, 4), (2, 3))[1]['total_params'] == 16",
+    "KEEPS_FLOAT32": "[getattr(*KEEPS_FLOAT32)(nn.LayerNorm(2), kind) for kind in ('float16', 'bfloat16')] == [1, 0]",
+    "LAYER_CAST": "layer = nn.Linear(3, 4)\ngetattr(*LAYER_CAST)(layer, dtype='float64', include_sublayers=False)\n"
+    "layer.weight.dtype == paddle.float64",
     "Value": "def f(x):\n    log.append(type(x))\n    return x\nin_graph(f) == [Value]",
     "StaticFunction": "isinstance(paddle.jit.to_static(lambda x: x), StaticFunction)",
     "convert_call": "def f(x):\n    return x\nconvert_call(f) is not f and convert_call(f)(1) == 1",
