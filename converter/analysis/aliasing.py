@@ -38,7 +38,7 @@ class Aliasing:
     def is_running_total(self, target: ast.Attribute) -> bool:
         """Whether an attribute of `self` starts as a Python value, and nothing keeps what it holds in between."""
         stores, parent = self.inference.stores_of(target), self.scopes.parent
-        uses = self.inference.attribute_uses[target.attr]
+        uses = self.scopes.attribute_uses[target.attr]
         starts = [use for use in uses if isinstance(use.ctx, ast.Store) and not isinstance(parent[use], ast.AugAssign)]
         reads = [use for use in uses if isinstance(use.ctx, ast.Load) and getattr(parent[use], "func", None) is not use]
         return (

@@ -23,6 +23,7 @@ MAX_DEPTH = 40
 MAX_BINDINGS = 60
 MODULE_CLASS = "torch.nn.Module"
 _WITHOUT_TORCH = known.DATA_MODULES.union(PADDLE_MODULES)  # what Paddle's code makes keeps Paddle's meaning
+_REGISTERING = ("register_buffer", "register_parameter")
 _CONSTANTS = {type(None): NONE, bool: NUMBER, int: INT, float: NUMBER, complex: NUMBER, str: TEXT, bytes: TEXT}
 _DISPLAYS: dict[type, Kind] = {
     **dict.fromkeys((ast.List, ast.ListComp), SEQUENCE),
@@ -51,7 +52,7 @@ class Inference:
     def stored(self, target: ast.AST) -> Kind:
         """The kind of value that an assignment, loop or `with` puts into a target."""
         owner = self.scopes.parent[target]
-        if isinstance(owner, ast.Assign | ast.NamedExpr):
+        if isinstance(owner, (ast.Assign, ast.NamedExpr)):
             return self.kind(owner.value)
         if isinstance(owner, ast.AnnAssign):
             assigned = self.kind(owner.value) if owner.value else UNKNOWN
@@ -142,7 +143,7 @@ class Inference:
             return Kind(Sort.OBJECT, call=self._own_instance(node))
         if isinstance(node, ast.Call):  # register_buffer
             return TENSOR
-        return self.stored(node) if isinstance(node, ast.Name | ast.Attribute) else UNKNOWN
+        return self.stored(node) if isinstance(node, (ast.Name, ast.Attribute)) else UNKNOWN
 
     def _parameter(self, parameter: ast.arg) -> Kind:
         spec: ast.arguments = self.scopes.parent[parameter].args  # type: ignore[attr-defined]
@@ -153,13 +154,14 @@ class Inference:
         return self.annotated(parameter.annotation) if parameter.annotation else UNKNOWN
 
     def _class_of_self(self, parameter: ast.AST) -> ast.ClassDef | None:
-        method = self.scopes.parent[parameter]
-        if not isinstance(parameter, ast.arg) or not isinstance(method, ast.FunctionDef):
+        if not isinstance(parameter, ast.arg):
             return None
-        owner = self.scopes.parent[method]
-        is_first = [*method.args.posonlyargs, *method.args.args][:1] == [parameter]
-        is_static = any(getattr(decorator, "id", "") == "staticmethod" for decorator in method.decorator_list)
-        return owner if isinstance(owner, ast.ClassDef) and is_first and not is_static else None
+        method = self.scopes.parent[parameter]
+        if not isinstance(method, ast.FunctionDef) or (method.args.posonlyargs or method.args.args)[:1] != [parameter]:
+            return None
+        owner, decorators = self.scopes.parent[method], method.decorator_list
+        is_static = decorators and any(getattr(decorator, "id", "") == "staticmethod" for decorator in decorators)
+        return owner if isinstance(owner, ast.ClassDef) and not is_static else None
 
     def _class_behind(self, node: ast.expr) -> ast.ClassDef | None:
         """The class whose `self` an expression is."""
@@ -190,21 +192,12 @@ class Inference:
     def _attribute_stores(self) -> dict[tuple[ast.ClassDef | None, str], list[ast.AST]]:
         """The places that assign each attribute; under None, those whose object is not a `self`."""
         stores: defaultdict[tuple[ast.ClassDef | None, str], list[ast.AST]] = defaultdict(list)
-        for node in chain.from_iterable(self.attribute_uses.values()):
-            call = self.scopes.parent[node]
+        for node in chain.from_iterable(self.scopes.attribute_uses.values()):
             if isinstance(node.ctx, ast.Store):
                 stores[self._class_behind(node.value), node.attr].append(node)
-            elif node.attr in ("register_buffer", "register_parameter") and isinstance(call, ast.Call) and call.args:
+            elif node.attr in _REGISTERING and isinstance(call := self.scopes.parent[node], ast.Call) and call.args:
                 stores[self._class_behind(node.value), str(literal_value(call.args[0]))].append(call)
         return stores
-
-    @cached_property
-    def attribute_uses(self) -> dict[str, list[ast.Attribute]]:
-        uses = defaultdict(list)
-        for node in self.scopes.nodes:
-            if type(node) is ast.Attribute:
-                uses[node.attr].append(node)
-        return uses
 
     def stores_of(self, attribute: ast.Attribute) -> list[ast.AST]:
         """The places in its class that assign an attribute of `self`."""

@@ -22,6 +22,8 @@ class Sort(Enum):
 
 
 _TENSOR, _MAY_BE_TENSOR = Sort.TENSOR, (Sort.UNKNOWN, Sort.TENSOR)  # members are slow to look up
+_NUMBERS = (Sort.INT, Sort.NUMBER)
+_DATA = (*_NUMBERS, Sort.TEXT, Sort.DATA)
 
 
 class Kind(NamedTuple):
@@ -42,11 +44,11 @@ class Kind(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.sort in (Sort.INT, Sort.NUMBER)
+        return self.sort in _NUMBERS
 
     @property
     def is_data(self) -> bool:
-        return self.is_number or self.sort in (Sort.TEXT, Sort.DATA)
+        return self.sort in _DATA
 
     def shared(self) -> Kind:
         return Kind(self.sort, False, self.item, self.items, self.call) if self.fresh else self

@@ -47,6 +47,7 @@ class Modules:
         self._by_leaf: defaultdict[str, list[str]] = defaultdict(list)
         for key in sorted(self._known):
             self._by_leaf[key[1:].rpartition("/")[2]].append(key)
+        self._modules: dict[tuple[PurePath, int, str], str] = {}
         self._exports: dict[tuple[str, str], tuple[str | None, PurePath | None]] = {}
 
     def resolve(self, file: PurePath, imported: Imported) -> str:
@@ -201,6 +202,11 @@ class Modules:
                 yield from (self._files[k] for k in keys if k in self._files)
 
     def _module(self, file: PurePath, level: int, module: str) -> str:
+        if (key := self._modules.get((file, level, module))) is None:
+            key = self._modules[file, level, module] = self._find_module(file, level, module)
+        return key
+
+    def _find_module(self, file: PurePath, level: int, module: str) -> str:
         if level:
             folders = _folders_above(file)
             key = _child(folders[level - 1], module.replace(".", "/")) if level <= len(folders) else LOCAL

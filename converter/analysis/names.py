@@ -10,8 +10,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..rules.model import TENSOR, Rule
+from .attributes import split_chain
 from .modules import LOCAL, PADDLE_MODULES, Modules
-from .scopes import START, Binding, Scopes, start_of
+from .scopes import START, Binding, Scopes, bound_name, start_of
 from .summary import bound_by
 
 Import = ast.Import | ast.ImportFrom
@@ -59,19 +60,18 @@ class Names:
         self._meanings: dict[ast.Name, Meaning] = {}
         self._shared_meanings: dict[tuple[Binding, Binding, int], Meaning] = {}
         self._references: dict[ast.Name, Reference | None] = {}
-        self._can_lead_outside: dict[str, bool] = {}
-        self._can_be_torch: dict[str, bool] = {}
+        outside = {name for name, value in scopes.copies if self._is_rooted_in_import(value)}
+        self._only_local = scopes.all_bindings.keys() - outside - set(map(bound_name, self.imported)) - _ALWAYS_BOUND
+        self._torch_names = {bound_name(alias) for alias, path in self.imported.items() if self._may_be_in_torch(path)}
+        self._torch_names |= {name for name, _ in scopes.copies} - self._only_local
 
     def path(self, node: ast.expr) -> str:
         """The path of a name or attribute chain; builtins are `builtins.len` and so on."""
-        attributes = []
-        while isinstance(node, ast.Attribute):
-            attributes.append(node.attr)
-            node = node.value
-        if not isinstance(node, ast.Name) or not self._may_lead_outside(node.id):
+        start, attributes = split_chain(node)
+        if not isinstance(start, ast.Name) or not self._may_lead_outside(start.id):
             return LOCAL
-        path = self.meaning(node).path
-        for attribute in reversed(attributes) if path != LOCAL else ():
+        path = self.meaning(start).path
+        for attribute in attributes if path != LOCAL else ():
             path = self.modules.attribute(path, attribute)
         return path
 
@@ -95,7 +95,7 @@ class Names:
 
     def follow(self, name: ast.Name, path: str, aliases: tuple[ast.alias, ...] = ()) -> Reference | None:
         """The longest part of the attribute chain on a name that has a rule, given the name's path."""
-        if path == LOCAL or not (path[0] == "@" or path.partition(".")[0] in self.rules.top_names):
+        if not self._may_be_in_torch(path):
             return None
         chain: list[tuple[ast.expr, str]] = [(name, path)]
         while isinstance(parent := self.scopes.parent[chain[-1][0]], ast.Attribute):
@@ -118,16 +118,10 @@ class Names:
 
     def may_be_torch(self, name: str) -> bool:
         """False if no use of the name in this module leads to torch, which is so for most."""
-        if name not in self._can_be_torch:
-            bindings = self.scopes.all_bindings.get(name, ())
-            self._can_be_torch[name] = bool(self._stars) or any(map(self._may_bind_torch, bindings))
-        return self._can_be_torch[name]
+        return name in self._torch_names or bool(self._stars)
 
-    def _may_bind_torch(self, binding: Binding) -> bool:
-        if isinstance(binding.node, ast.alias):
-            path = self.imported[binding.node]
-            return path[0] == "@" or path.partition(".")[0] in self.rules.top_names
-        return isinstance(self._assigned(binding), (ast.Name, ast.Attribute)) and self._may_lead_outside(binding.name)
+    def _may_be_in_torch(self, path: str) -> bool:
+        return path[0] == "@" or path.partition(".")[0] in self.rules.top_names
 
     def _is_called(self, node: ast.expr) -> bool:
         return getattr(self.scopes.parent[node], "func", None) is node
@@ -139,21 +133,11 @@ class Names:
 
     def _may_lead_outside(self, name: str) -> bool:
         """A quick test that spares most local variables the search for reaching bindings."""
-        if name not in self._can_lead_outside:
-            bindings = self.scopes.all_bindings.get(name)
-            self._can_lead_outside[name] = (
-                not bindings
-                or name in _ALWAYS_BOUND
-                or bool(self._stars)
-                or any(isinstance(b.node, ast.alias) or self._is_rooted_in_import(self._assigned(b)) for b in bindings)
-            )
-        return self._can_lead_outside[name]
+        return name not in self._only_local or bool(self._stars)
 
-    def _is_rooted_in_import(self, value: ast.expr | None) -> bool:
-        while isinstance(value, ast.Attribute):
-            value = value.value
-        bindings = self.scopes.all_bindings.get(value.id, []) if isinstance(value, ast.Name) else []
-        return bool(bindings) and isinstance(bindings[0].node, ast.alias)
+    def _is_rooted_in_import(self, value: ast.expr) -> bool:
+        bindings = self.scopes.all_bindings.get(getattr(split_chain(value)[0], "id", ""))
+        return bindings is not None and any(isinstance(first.node, ast.alias) for first in bindings[:1])
 
     def _assigned(self, binding: Binding) -> ast.expr | None:
         statement = self.scopes.parent[binding.node]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from operator import attrgetter
@@ -22,13 +22,20 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NO_CHILDREN = frozenset({"ctx", "op", "ops", "id", "attr", "kind", "type_comment", "arg", "name", "conversion"})
 # Common nodes that bind nothing themselves and open no scope. The walk takes a short cut for them.
-_PLAIN = frozenset(
-    {ast.Call, ast.Subscript, ast.Slice, ast.Tuple, ast.List, ast.BinOp, ast.UnaryOp, ast.Compare}
-    | {ast.Assign, ast.AugAssign, ast.Return, ast.If, ast.For, ast.alias}
-)
+_PLAIN: dict[type, Callable[[Any], Sequence[Any]] | None] = {  # with their children, where those are quickly listed
+    ast.Call: lambda node: (node.func, *node.args, *node.keywords),
+    ast.Assign: lambda node: (*node.targets, node.value),
+    ast.Compare: lambda node: (node.left, *node.comparators),
+    ast.Subscript: attrgetter("value", "slice"),
+    ast.BinOp: attrgetter("left", "right"),
+    ast.AugAssign: attrgetter("target", "value"),
+    **dict.fromkeys((ast.Tuple, ast.List), attrgetter("elts")),
+    **dict.fromkeys((ast.Slice, ast.UnaryOp, ast.BoolOp, ast.IfExp, ast.Return, ast.If, ast.For, ast.alias)),
+}
 _WRAPPERS = frozenset({ast.Attribute, ast.keyword, ast.Expr})  # and these have one child, their `value`
 _RUN_LATER = (*FUNCTIONS, ast.GeneratorExp)
 _TAKES_EFFECT = attrgetter("at")
+_KEPT_BINDINGS = 16  # every function can see every binding of a global name, which would take memory by the square
 
 
 def start_of(node: Any) -> Position:
@@ -37,6 +44,10 @@ def start_of(node: Any) -> Position:
 
 def end_of(node: Any) -> Position:
     return node.end_lineno, node.end_col_offset
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
 
 
 @cache
@@ -84,12 +95,15 @@ class Scopes:
         self.scope: dict[ast.AST, Scope] = {}
         self.block_end: dict[ast.stmt, Position] = {}
         self.loads: defaultdict[str, list[ast.Name]] = defaultdict(list)
+        self.attribute_uses: defaultdict[str, list[ast.Attribute]] = defaultdict(list)
         self.all_bindings: defaultdict[str, list[Binding]] = defaultdict(list)
+        self.copies: list[tuple[str, ast.expr]] = []  # each `a = b` and `a = b.c`, as the name and the value
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self.annotations: set[ast.AST] = set()  # every node inside one
         self.quoted: dict[ast.AST, ast.expr] = {}  # the expression inside a string annotation
         self._scopes = [self.module]
         self._uses: dict[str, list[ast.Name]] = {}
+        self._reaching: dict[ast.Name, list[Binding]] = {}
         self._skipped_lines = skipped_lines(source.text)
         self._walk()
         self._settle()
@@ -154,6 +168,13 @@ class Scopes:
 
     def reaching(self, name: ast.Name) -> list[Binding]:
         """The bindings whose value a use of the name can see. Empty for a builtin or an unbound name."""
+        if (found := self._reaching.get(name)) is None:
+            found = self._find_reaching(name)
+            if len(found) <= _KEPT_BINDINGS:
+                self._reaching[name] = found
+        return found
+
+    def _find_reaching(self, name: ast.Name) -> list[Binding]:
         own = self.scope[name].bindings.get(name.id)
         if own and len(own) == 1 and own[0].until is END and own[0].at is START and not self.scope[name].remote:
             return own[:]  # a parameter that is never assigned, such as `self`
@@ -203,6 +224,8 @@ class Scopes:
             nodes.append(node)
             scope_of[node] = scope
             kind = type(node)
+            if kind is ast.Attribute:
+                self.attribute_uses[node.attr].append(node)
             if kind is ast.Name:
                 if type(node.ctx) is ast.Store:
                     self._stored_name(node, scope)
@@ -212,8 +235,7 @@ class Scopes:
                 parent[node.value] = node
                 stack.append((node.value, scope))
             elif kind in _PLAIN and node not in annotations:
-                children = (node.func, *node.args, *node.keywords) if kind is ast.Call else self._children(node)
-                for child in reversed(children):
+                for child in reversed((_PLAIN[kind] or self._children)(node)):
                     parent[child] = node
                     stack.append((child, scope))
             elif kind is not ast.Constant or node in annotations:
@@ -271,8 +293,7 @@ class Scopes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             self.imports.append(node)
             for alias in node.names:
-                name = alias.asname or alias.name.partition(".")[0]
-                self._bind(scope, name, alias, end_of(node), self.block_end[node])
+                self._bind(scope, bound_name(alias), alias, end_of(node), self.block_end[node])
         elif isinstance(node, ast.Global | ast.Nonlocal):
             scope.declared.update(dict.fromkeys(node.names, node))
         elif isinstance(node, ast.AnnAssign):
@@ -322,6 +343,8 @@ class Scopes:
 
     def _stored_name(self, node: ast.Name, scope: Scope) -> None:
         owner = self.parent[node]
+        if type(owner) is ast.Assign and isinstance(owner.value, (ast.Name, ast.Attribute)):
+            self.copies.append((node.id, owner.value))
         while isinstance(owner, (ast.Tuple, ast.List, ast.Starred)):
             owner = self.parent[owner]
         if isinstance(owner, ast.Assign) or (isinstance(owner, ast.AnnAssign) and owner.value):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from .attributes import Attributes
+from .attributes import Attributes, split_chain
 from .skipping import is_skipped
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -60,7 +60,8 @@ class Summary:
             elif isinstance(node, ast.ClassDef):
                 summary.attributes.note_class(node)
             if isinstance(node, ast.Assign):
-                summary.assigned.update(_attributes_among(node.targets, imported))
+                if type(node.targets[0]) is not ast.Name or len(node.targets) > 1:
+                    summary.assigned.update(_attributes_among(node.targets, imported))
             elif isinstance(node, _IMPORTS):
                 imported.update({a.asname or a.name.partition(".")[0]: bound_by(node, a) for a in node.names})
                 if not is_skipped(node, skipped_lines):
@@ -86,7 +87,7 @@ class Summary:
         if isinstance(node, _DEFINITIONS):
             self.names.setdefault(node.name, []).append(None)
         targets = node.targets if isinstance(node, ast.Assign) else filter(None, [getattr(node, "target", None)])
-        for part in (part for target in targets for part in ast.walk(target)):
+        for part in (part for target in targets for part in _parts_of(target)):
             if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
                 self.names.setdefault(part.id, []).append(None)
                 if part.id == "__all__":
@@ -94,15 +95,17 @@ class Summary:
                     self.public = (self.public or set()) | listed
 
 
+def _parts_of(target: ast.expr) -> Iterable[ast.AST]:
+    return (target,) if isinstance(target, ast.Name) else ast.walk(target)
+
+
 def _attributes_among(targets: list[ast.expr], imported: Mapping[str, Imported]) -> Iterator[str]:
     for target in targets:
         if isinstance(target, ast.Tuple | ast.List):
             yield from _attributes_among(target.elts, imported)
-        attributes = ""
-        while isinstance(target, ast.Attribute):
-            attributes, target = f".{target.attr}{attributes}", target.value
-        if attributes and (source := imported.get(getattr(target, "id", ""))) and not source.level:
-            yield ".".join(filter(None, source[1:])) + attributes
+        start, attributes = split_chain(target)
+        if attributes and (source := imported.get(getattr(start, "id", ""))) and not source.level:
+            yield ".".join([*filter(None, source[1:]), *attributes])
 
 
 @cache

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +15,7 @@ from ..report import terminal
 from ..report.results import ProjectResult
 from ..version import __version__
 from .arguments import parse_arguments
+from .tuning import tuned_for_converting
 
 LOG_NAME = "torch2paddle.log"
 _SAMPLE = "import torch\n\nx = torch.cat([torch.tensor([1.0]), torch.tensor([2.0])], dim=0)\n"
@@ -31,7 +29,7 @@ def run(arguments: list[str]) -> int:
     for path in filter(None, [*options.report, log]):
         if path.is_dir():
             raise UsageError(f"{path}: this is a folder")
-    with collecting_rarely():
+    with tuned_for_converting():
         result = _convert(options)
     # Files come first: whoever reads the terminal may stop reading.
     lines = [terminal.printable(line) for line in _lines(result, options)]
@@ -53,19 +51,6 @@ def _convert(options: Namespace) -> ProjectResult:
     if options.paths:
         return convert_in_place(options.paths, write=options.in_place, **shared)
     return convert_project(options.input, options.output or DEFAULT_OUTPUT, link=options.link, **shared)
-
-
-@contextmanager
-def collecting_rarely() -> Iterator[None]:
-    """Trees are made of very many small objects, which Python's default would search for cycles again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(400_000, 10, 10)
-    bytes(8 << 20)  # once it has freed a large block, glibc stops handing the parser's memory back after each file
-    atexit.register(gc.freeze)  # nor is there a need to search on the way out
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _lines(result: ProjectResult, options: Namespace) -> Iterator[str]:

@@ -18,7 +18,7 @@ from ..install.request import add_shared_options, read_request
 from ..project.settings import find_settings
 from ..report.terminal import ProgressBar, printable
 from .arguments import process_count
-from .convert import collecting_rarely
+from .tuning import tuned_for_converting
 
 _ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -67,7 +67,7 @@ def run(arguments: list[str]) -> int:
         number: signal.signal(number, _terminate) for number in _ENDING if signal.getsignal(number) is signal.SIG_DFL
     }
     try:
-        with collecting_rarely():
+        with tuned_for_converting():
             outcome = installer.write_wheels(options.wheels) if options.wheels else installer.install()
     except (InstallError, OSError) as error:
         lines = f"torch2paddle: error: {error}\nNothing was installed.".splitlines()

@@ -35,11 +35,8 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: torch2paddle\nRoot-Is-Purelib: true\nTa
 def build_shim_wheel(folder: Path, rules: RuleSet, names_converter: bool) -> Wheel:
     """With `names_converter`, the shims learn how to start this converter, which ties the wheel to this machine."""
     everything = ShimNeeds(OPTIONAL_PACKAGES, frozenset({*rules.namespaces, TENSOR}))
-    package = {
-        path.as_posix(): data for path, data in shim_files(rules, everything) if not path.name.startswith(".git")
-    }
-    written = {name: record.of_data(data) for name, data in package.items()}
-    package[RECORD] = json.dumps({"version": record.VERSION, "files": written}, sort_keys=True).encode()
+    sources = {path: data for path, data in shim_files(rules, everything) if not path.name.startswith(".git")}
+    package = record.with_record(sources, RECORD)
     if names_converter:
         package["_installed.json"] = json.dumps({"converter": _converter_command()}).encode()
     members = [Member(f"{SHIMS}/{name}", data) for name, data in package.items()]

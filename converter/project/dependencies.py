@@ -63,30 +63,30 @@ def convert_dependencies(
     ):
         if advice and (first := next((item for item in found if pattern.search(item.value)), None)):
             problems[first.start] = advice
+    listed = text
+    for _, edit in sorted(edits, key=lambda edit: -edit[0]):
+        listed = edit(listed)
     is_keyed = manifests.format_of(path) == "toml" and _KEY.search(text)
-    keyed = _keyed(text, requirement, packages) if is_keyed else text
+    keyed = _keyed(listed, requirement, packages) if is_keyed else listed
     is_manifest = manifests.format_of(path) != "conda" or bool(found)
     for match in _EXTRA.finditer(text) if is_manifest else ():
         if _is_in_force(source, match.start()):
             problems[match.start()] = _FOR_EXTRA
     for match in _LEFT_OVER.finditer(text) if is_manifest else ():
-        if keyed != text and _KEY.match(match[0]) and not _KEY.search(keyed):
+        if keyed != listed and _KEY.match(match[0]) and not _KEY.search(keyed):
             continue
         is_changed = any(item.start < match.end() <= item.end for item in found)
         if not is_changed and _is_in_force(source, match.start()):
             problems[match.start()] = _BY_HAND
     told = [(at, Code.T201, advice) for at, advice in sorted(problems.items())]
-    if found or keyed != text or "paddlepaddle" in text:
+    if found or keyed != listed or "paddlepaddle" in text:
         pins = [(at, needed) for at, needed in unmet_pins(text) if _is_in_force(source, at)]
         told += [(at, Code.T208, f"Paddle and the shims need {needed}. Allow that here.") for at, needed in pins]
     is_plain_paddle = re.match(r"paddlepaddle(?![\w-])", requirement) and "paddlepaddle-" not in text
-    starts = [item.start for item in found] + [key.start() for key in _KEY.finditer(text) if keyed != text]
+    starts = [item.start for item in found] + [key.start() for key in _KEY.finditer(text) if keyed != listed]
     if starts and is_plain_paddle and _FOR_GPU not in problems.values() and not _CPU_BUILD.search(text):
         told.append((min(starts), Code.T301, _ON_LINUX))
-    for _, edit in sorted(edits, key=lambda edit: -edit[0]):
-        text = edit(text)
-    text = _keyed(text, requirement, packages) if is_keyed else text
-    return text, [
+    return keyed, [
         Diagnostic(shown, source.line_of(at), at - source.line_start(at) + 1, code.name, advice.format(requirement))
         for at, code, advice in told
     ]

@@ -15,7 +15,7 @@ from ..analysis.skipping import is_file_skipped
 from ..analysis.summary import Summary
 from ..errors import SourceError
 from ..report.codes import Code
-from ..report.results import Change, Diagnostic, FileResult
+from ..report.results import Change, Diagnostic, FileResult, joined_needs
 from ..rules.ruleset import RuleSet
 from . import embedded, files, manifests, notices
 from .decoding import Decoded, decode_python, decode_text
@@ -156,16 +156,18 @@ class Documents:
         source, file = self._read(path), module_path(path)
         if is_file_skipped(source.text):
             return FileResult(path, "unchanged")
-        tree = self._trees.pop(path, None) if file in self.modules.summaries else parse_module(source.text)
+        tree, has_signs = self._trees.pop(path, None), embedded.has_signs(source.text)
+        if tree is None and (has_signs or file not in self.modules.summaries):
+            tree = parse_module(source.text)
         conversion = convert_module(source.text, tree, self.modules, file, self.tree.shown(path))
         code, more = self._with_dependencies(path, conversion.code)
-        shown, needs = self.tree.shown(path), conversion._needs
+        shown = self.tree.shown(path)
         code, of_script = embedded.with_script_metadata(code, partial(self._with_dependencies, shown=shown))
         if code != source.text:
             check_output(source.text, code)
-        for notice, advised in embedded.string_notices(source.text, shown, self.rules):
-            more.append(notice)
-            needs = needs | advised if needs and advised else needs or advised
+        advised = list(embedded.string_notices(source.text, tree, shown, self.rules)) if tree and has_signs else []
+        more += [notice for notice, _ in advised]
+        needs = joined_needs([conversion._needs, *(wanted for _, wanted in advised)])
         result = _result(path, source.changed_to(code), [*conversion.diagnostics, *more, *of_script])
         return replace(result, uses=conversion.uses, _needs=needs)
 

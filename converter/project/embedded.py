@@ -18,10 +18,14 @@ from .notices import advice_for_name, command_notices
 ConvertManifest = Callable[[PurePath, str], tuple[str, list[Diagnostic]]]
 TEXT_NOTEBOOKS = (".md", ".Rmd", ".qmd", ".myst")
 _SCRIPT_BLOCK = re.compile(r"^# /// script\r?\n((?:#(?: [^\r\n]*)?\r?\n)+?)# ///\r?$", re.MULTILINE)
-_SIGN = re.compile(r"torchrun|torch\.distributed\.(run|launch)|_target_|(pip3?|conda)\b[^\n]*install[^\n]*torch")
 _COMMENTED_MAGIC = re.compile(r"\s*# ?[!%]")  # how Jupytext stores one in a script
 _COMMAND = re.compile(r"torchrun( |$)|torch\.distributed\.(run|launch)$|.*(-m torch\.|torchrun -|pip3? install )")
 _TARGET = re.compile(r"""_target_["']?(?:\s*:\s*str)?\]?\s*[:=]\s*["']?((?:torch|torchvision)(?:\.\w+)+)""")
+_SIGNS = [  # each starts with fixed text, which is quick to search for
+    _TARGET,
+    re.compile(r"torch(run|\.distributed\.(run|launch))"),
+    *(re.compile(rf"{tool}\b[^\n]*install[^\n]*torch") for tool in ("pip3?", "conda")),
+]
 _IS_NOTEBOOK = re.compile(r"^\s*(jupytext|kernelspec):|^```+ ?\{(code-cell|python)", re.MULTILINE)
 _IMPORT = re.compile(r"\s*(import|from) torch(vision)?\b")
 _OF_TEXT_NOTEBOOK = (
@@ -43,11 +47,16 @@ def with_script_metadata(text: str, convert: ConvertManifest) -> tuple[str, list
     return text[: block.start(1)] + commented + text[block.end(1) :], found
 
 
-def string_notices(text: str, shown: str, rules: RuleSet) -> Iterator[tuple[Diagnostic, ShimNeeds | None]]:
+def has_signs(text: str) -> bool:
+    """Whether `string_notices` can find anything in a module."""
+    return "torch" in text and any(sign.search(text) for sign in _SIGNS)
+
+
+def string_notices(
+    text: str, tree: ast.Module, shown: str, rules: RuleSet
+) -> Iterator[tuple[Diagnostic, ShimNeeds | None]]:
     """Commands that Python code runs, and classes that it names for Hydra. Documentation is passed over."""
-    if "torch" not in text or not _SIGN.search(text):
-        return
-    nodes = list(ast.walk(ast.parse(text)))
+    nodes = list(ast.walk(tree))
     documentation: set[ast.AST] = {node.value for node in nodes if isinstance(node, ast.Expr)}
     documentation |= {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "help"}
     documentation |= {part for node in nodes if isinstance(node, ast.Raise | ast.Assert) for part in ast.walk(node)}

@@ -7,7 +7,7 @@ import itertools
 import os
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..errors import SourceError
@@ -33,6 +33,17 @@ def write(path: Path, data: bytes, like: Path | None = None) -> None:
         if like:
             shutil.copymode(like, temporary)
         os.replace(temporary, path)
+
+
+def write_folder(path: Path, contents: Mapping[str, bytes]) -> None:
+    """Make a folder with all its files. One rename for all takes half the time of one for each."""
+    with _temporary_for(path) as temporary:
+        for folder in sorted({name.rpartition("/")[0] for name in contents}):
+            os.makedirs(f"{temporary}/{folder}", exist_ok=True)
+        for name, data in contents.items():
+            with open(f"{temporary}/{name}", "wb", buffering=_BUFFER) as stream:
+                stream.write(data)
+        os.rename(temporary, path)
 
 
 def copy(source: Path, destination: Path) -> None:
@@ -73,6 +84,7 @@ def _temporary_for(path: Path) -> Iterator[str]:
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
+        shutil.rmtree(temporary, ignore_errors=True)
         raise
 
 

@@ -112,14 +112,14 @@ class ProjectLibraries(Libraries):
     @cached_property
     def _locked(self) -> defaultdict[str, set[str]]:
         """What each distribution requires, by lock files and the `# via` comments of compiled requirements."""
-        from .manifests.toml import loads
-
         required = defaultdict(set)
         for _, text in self._texts(lambda path: manifests.format_of(path) == "pip"):
             for name, comments in _COMPILED_VIA.findall(text.replace("\r\n", "\n") + "\n"):
                 for user in re.findall(r"(?<=\s)[\w.-]+(?=[\s,])", comments):
                     required[normalised(user)].add(normalised(name))
         for _, text in self._texts(notices.is_lock_file):
+            from .manifests.toml import loads
+
             with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
                 for package in loads(text)["package"]:
                     listed = package.get("dependencies", ())

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from ..analysis.skipping import SKIP_FILE, SKIP_LINE
 from ..analysis.source import LINE_END
 from ..report.codes import Code
-from ..report.results import Diagnostic, ShimNeeds
+from ..report.results import Diagnostic, ShimNeeds, joined_needs
 from ..rules.ruleset import RuleSet
 from .tree import SHIMS
 
@@ -87,7 +87,7 @@ def find_notices(text: str, path: PurePath, shown: str, rules: RuleSet) -> tuple
         for found in _DOTTED_NAME.finditer(_COMMENT.sub("", line)):
             if not _KEY_OF_A_FILE.search(line, 0, found.start()) and (advice := advice_for_name(found[0], rules)):
                 diagnostics.append(Diagnostic(shown, number, found.start() + 1, Code.T204.name, advice[0], found[0]))
-                needs = needs | advice[1] if needs and advice[1] else needs or advice[1]
+                needs = joined_needs([needs, advice[1]])
     return diagnostics, needs
 
 

@@ -81,16 +81,17 @@ def write_shim_folders(plan: Plan, outer: Writer) -> bool:
     """Write or refresh each copy. Files of an earlier run are never removed. Returns whether all could be written."""
     for folder in plan.shim_folders:
         try:
+            outer.make_folder(folder.parent)
+            if not os.path.lexists(outer.folder / folder):
+                files.write_folder(outer.folder / folder, record.with_record(plan.shim_files, RECORD))
+                continue
             outer.make_folder(folder)
         except OSError as error:
             plan.fail(folder, Code.T003, f"cannot write {outer.folder / folder}: {files.cause_of(error)}")
             continue
         writer = Writer(plan, outer.folder / folder, force=outer.force)
         for path, data in plan.shim_files.items():
-            earlier = writer.record.written.get(path.as_posix())
-            is_current = earlier is not None and earlier == record.of_data(data)
-            if writer.force or not is_current or not (writer.folder / path).exists():
-                writer.data(path, data, reported_as=folder / path)
+            writer.data(path, data, reported_as=folder / path)
         writer.finish(folder)
     return not any(_has_io_error(result) for path, result in plan.results.items() if SHIMS in path.parts)
 

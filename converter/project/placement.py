@@ -87,14 +87,15 @@ class Placement:
         return {path: text.encode() for path, text in texts.items()}
 
     def amendments(self, shim_files: Collection[Path]) -> Iterator[Amendment]:
-        inner = {".".join((SHIMS, *path.parent.parts)) for path in shim_files}
+        inside = {path.parts[:-1] for path in shim_files}
+        inner = {".".join((SHIMS, *parts)) for parts in inside}
         for package, home in self._home_of_package.items():
             yield loading_shims(package)
             if package == home and (distribution := self._distribution_of(package)):
                 name = ".".join(home.relative_to(distribution.folder).parts).removeprefix("src.")
                 for anchor in dict.fromkeys((name, home.name)):
                     yield from distribution.listing(anchor, {f"{anchor}.{package}" for package in inner})
-        folders = {name for path in shim_files for name in path.parent.parts}
+        folders = {name for parts in inside for name in parts}
         for home in sorted({*self._home_of_package.values(), *self._shipped_loose}):
             if distribution := self._distribution_of(home / SHIMS):
                 yield from distribution.ignoring(self._root, folders)

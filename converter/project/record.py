@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 
 from . import files
@@ -37,6 +38,17 @@ def of_path(path: Path) -> str | None:
     return f"{status.st_size}@{status.st_mtime_ns}" if status.st_size > _HASHED_UP_TO else of_data(path.read_bytes())
 
 
+def with_record(contents: Mapping[Path, bytes], name: str) -> dict[str, bytes]:
+    """The files of a new folder, and among them their record."""
+    named = {path.as_posix(): data for path, data in contents.items()}
+    return {**named, name: _encoded({key: of_data(data) for key, data in named.items()})}
+
+
+def _encoded(written: Mapping[str, str], source: str | None = None) -> bytes:
+    document = {"version": VERSION, "files": written, **({"source": source} if source else {})}
+    return f"{json.dumps(document, indent=0, sort_keys=True)}\n".encode()
+
+
 class Record:
     """Fingerprints by path, relative to the record's folder. A damaged record counts as empty, which protects all."""
 
@@ -53,7 +65,5 @@ class Record:
 
     def save(self) -> None:
         if (self.written, self.source) != self._saved:
-            origin = {"source": self.source} if self.source else {}
-            text = json.dumps({"version": VERSION, "files": self.written, **origin}, indent=0, sort_keys=True)
-            files.write(self.path, f"{text}\n".encode())
+            files.write(self.path, _encoded(self.written, self.source))
             self._saved = dict(self.written), self.source

@@ -90,8 +90,8 @@ class SitePackages:
         return [folder for folder in dict.fromkeys([*own, *map(Path, filter(None, sys.path))]) if os.path.isdir(folder)]
 
     def _places_of(self, module: str) -> Iterator[Path]:
-        places = (folder / name for folder in self._folders for name in (f"{module}/__init__.py", f"{module}.py"))
-        return filter(os.path.isfile, places)
+        places = (f"{folder}/{module}{end}" for folder in self._folders for end in ("/__init__.py", ".py"))
+        return map(Path, filter(os.path.isfile, places))
 
 
 def _text(path: Path) -> str:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -47,6 +50,12 @@ class ShimNeeds(NamedTuple):
 
     def __or__(self, other: ShimNeeds) -> ShimNeeds:
         return ShimNeeds(self.packages | other.packages, self.adapters | other.adapters)
+
+
+def joined_needs(parts: Iterable[ShimNeeds | None]) -> ShimNeeds | None:
+    """None if no part needs the shims."""
+    given = list(filter(None, parts))
+    return reduce(or_, given) if given else None
 
 
 @dataclass(frozen=True)

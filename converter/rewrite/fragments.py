@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..analysis.source import Source
@@ -48,7 +48,13 @@ def hole(index: int) -> str:
 def _transformed(fragment: str, change: Change, texts: Sequence[str]) -> Result:
     from .transformer import transform  # a run that changes nothing is spared the loading of libcst
 
-    return Result(*(_HOLE.sub(lambda match: texts[int(match[1])], part) for part in transform(fragment, change)))
+    text, head = transform(fragment, change)
+    return Result(_as_format(text).format(*texts), _as_format(head).format(*texts))
+
+
+@lru_cache(maxsize=8192)
+def _as_format(text: str) -> str:
+    return _HOLE.sub(r"{\1}", text.replace("{", "{{").replace("}", "}}"))
 
 
 def transformed_call(

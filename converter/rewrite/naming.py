@@ -81,7 +81,7 @@ class Naming:
         for part in inner:
             if self.rules.namespace(namespace := f"{namespace}.{part}") != namespace:
                 return False
-        return any(spelling.rpartition(".")[2] == leaf for spelling, _ in self.rules.spellings_in(namespace))
+        return leaf in self.rules.leaves_in(namespace)
 
     @property
     def is_settled(self) -> bool:

@@ -32,6 +32,6 @@ def rewrites(
 def handlers_for(text: str, has_tensors: bool = True) -> defaultdict[type[ast.AST], list[Handler]]:
     handlers = defaultdict[type[ast.AST], list[Handler]](list)
     for handler, node_types, needs, without_tensors in _REGISTERED:
-        for node_type in node_types if needs in text and (has_tensors or without_tensors) else ():
+        for node_type in node_types if (has_tensors or without_tensors) and needs in text else ():
             handlers[node_type].append(handler)
     return handlers

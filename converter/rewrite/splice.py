@@ -17,7 +17,7 @@ class Splicer:
 
     @property
     def has_edits(self) -> bool:
-        return bool(self._edits)
+        return self.count > 0
 
     def read(self, start: int, end: int) -> str:
         """The text of a span with the edits so far."""

@@ -28,6 +28,12 @@ class RuleTransformer(cst.CSTTransformer):
         self._operands = dict(change.operands)
         self._labels: set[cst.Name | None] = set()  # of attributes and keywords, which are no parameters
 
+    def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
+        """No method here is for a single field, so libcst need not look for one."""
+
+    def on_leave_attribute(self, original_node: cst.CSTNode, attribute: str) -> None:
+        """Likewise."""
+
     def visit_Attribute(self, node: cst.Attribute) -> None:
         self._labels.add(node.attr)
 
@@ -103,7 +109,7 @@ def _dotted(name: str) -> cst.BaseExpression:
 
 def _line_break(text: str) -> cst.BaseParenthesizableWhitespace:
     """Comments and white space. After a first line that ends in LF, libcst records each other ending."""
-    return cst.ensure_type(_expression(_parsed(f"\nf({text})")), cst.Call).whitespace_before_args
+    return cst.ensure_type(_statement(_parsed(f"\nf({text})")).value, cst.Call).whitespace_before_args
 
 
 def _negated(value: cst.BaseExpression) -> cst.BaseExpression:
@@ -121,8 +127,8 @@ def _with_keyword(argument: cst.Arg, keyword: str | None) -> cst.Arg:
     return argument.with_changes(keyword=cst.Name(keyword), equal=argument.equal if argument.keyword else _TIGHT)
 
 
-def _expression(module: cst.Module) -> cst.BaseExpression:
-    return cst.ensure_type(cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0], cst.Expr).value
+def _statement(module: cst.Module) -> cst.Expr:
+    return cst.ensure_type(cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0], cst.Expr)
 
 
 @lru_cache(maxsize=4096)
@@ -133,6 +139,7 @@ def _parsed(fragment: str) -> cst.Module:
 @lru_cache(maxsize=8192)
 def transform(fragment: str, change: Change) -> Result:
     module = _parsed(fragment)
-    result = _expression(module.visit(RuleTransformer(change, _expression(module))))
+    statement = _statement(module)
+    result = cst.ensure_type(statement.visit(RuleTransformer(change, statement.value)), cst.Expr).value
     head = result.func if isinstance(result, cst.Call) else result
     return Result(module.code_for_node(result), module.code_for_node(head))

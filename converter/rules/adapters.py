@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 
-from .model import Form, Rule
+from .model import TENSOR, Form, Rule
 from .plan import idle_parameters, plan_call
 from .ruleset import RuleSet
 from .signature import Argument, Signature, bind
@@ -38,6 +38,8 @@ def adapter_source(rules: RuleSet, namespace: str) -> str:
     later: dict[str, str] = {}  # names that are only another spelling, looked up when first used
     mirror = rules.mirror(namespace)
     for spelling, name in rules.spellings_in(namespace):
+        if spelling == name and namespace != TENSOR and rules.entries[name].get("shim") is True:
+            continue  # the shims define it in this very place, as they do most names
         rule, leaf = rules.get(name), spelling.rpartition(".")[2]
         if rule is None or rule.unsupported or rule.kind == "property":
             continue

@@ -32,6 +32,7 @@ class RuleSet:
         self._found: dict[str, Rule | None] = {}  # most names in a file have no rule, and come up many times
         self._members: dict[str, Rule | None] = {}
         self._found_namespaces: dict[str, str | None] = {}
+        self._leaves: dict[str, frozenset[str]] = {}
         self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
         self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
         self.libraries = {name for name, entry in entries.items() if entry.get("kind") == "library"}
@@ -116,6 +117,12 @@ class RuleSet:
     def spellings_in(self, namespace: str) -> list[tuple[str, str]]:
         """Those of `spellings` that stand directly in a namespace, or in the tensor class."""
         return self._by_namespace.get(namespace, [])
+
+    def leaves_in(self, namespace: str) -> frozenset[str]:
+        """The last parts of those spellings."""
+        if namespace not in self._leaves:
+            self._leaves[namespace] = frozenset(name.rpartition(".")[2] for name, _ in self.spellings_in(namespace))
+        return self._leaves[namespace]
 
     def inner_namespaces(self, namespace: str) -> list[tuple[str, str]]:
         """The declared namespaces that stand directly in one, each with its main spelling."""

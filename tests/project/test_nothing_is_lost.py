@@ -52,17 +52,21 @@ def test_a_run_after_a_kill_completes_the_output(project, monkeypatch):
     assert command("-i", ".").status == 0
 
 
-@pytest.mark.parametrize(("folder", "converted"), [("locked", ["a.py"]), ("paddle_shims", [])])
-def test_a_read_only_folder(project, monkeypatch, folder, converted):
+@pytest.mark.parametrize(
+    ("folder", "converted", "has_shims"), [("locked", ["a.py"], False), ("_core", [], False), ("_core", [], True)]
+)
+def test_a_read_only_folder(project, monkeypatch, folder, converted, has_shims):
     def open_unless_locked(path, mode="r", *more, **options):  # root may write anywhere, so modes would not do
         if "w" in mode and Path(path).parent.name == folder:
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
         return opening(path, mode, *more, **options)
 
     source, opening = project({"a.py": PLAIN, "locked/b.py": PLAIN}), open
+    if has_shims:
+        (source / "paddle_shims").mkdir()
     monkeypatch.setattr("builtins.open", open_unless_locked)
     ran = command("--in-place", "src")
-    assert ran.status == 1 and "Read-only file system" in ran.out
+    assert ran.status == 1 and "Read-only file system" in ran.out and not list(source.rglob(".torch2paddle-tmp-*"))
     assert [name for name in ("a.py", "locked/b.py") if (source / name).read_text() != PLAIN] == converted
 
 

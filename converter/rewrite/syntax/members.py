@@ -135,8 +135,9 @@ def fold_double_negation(context: Context, node: ast.UnaryOp) -> None:
 
 @rewrites(ast.Assign, ast.AnnAssign)
 def rewrite_write(context: Context, node: ast.Assign | ast.AnnAssign) -> None:
-    if node.value:
-        _write(context, node.targets if isinstance(node, ast.Assign) else [node.target], node.value)
+    targets: list[ast.expr] = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if node.value and (len(targets) > 1 or not isinstance(targets[0], ast.Name)):
+        _write(context, targets, node.value)
 
 
 def _write(context: Context, targets: list[ast.expr], value: ast.expr) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from ...analysis.attributes import split_chain
 from ...report.codes import Code
 from ..context import Context
 from ..registry import rewrites
@@ -21,10 +22,9 @@ _OWN_NAMES = ("__name__", "__module__", "__package__")
 
 def _paths(context: Context, node: ast.expr) -> set[str]:
     """All that a name can be, as where a backport stands in for the standard library."""
-    attributes = ""
-    while isinstance(node, ast.Attribute):
-        attributes, node = f".{node.attr}{attributes}", node.value
-    return {path + attributes for path in context.names.meaning(node).paths} if isinstance(node, ast.Name) else set()
+    start, attributes = split_chain(node)
+    paths = context.names.meaning(start).paths if isinstance(start, ast.Name) else ()
+    return {".".join([path, *attributes]) for path in paths}
 
 
 def _known_start(node: ast.expr) -> tuple[str, bool]:

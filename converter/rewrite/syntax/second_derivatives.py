@@ -35,9 +35,10 @@ def enable_for_options(context: Context, node: ast.Dict) -> None:
 @rewrites(ast.Call, needs="requires_grad")
 def enable_for_a_late_helper(context: Context, node: ast.Call) -> None:
     """As in `library.laplacian(u, x)`, whose own `create_graph` may be imported only after `u` is computed."""
+    if len(node.args) + len(node.keywords) < 2 or not _may_load_late(context, node.func):
+        return
     later = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
-    variables = [value for value in later if isinstance(value, ast.Name) and _is_made_a_variable(context, value)]
-    if variables and len(node.args) + len(node.keywords) > 1 and _may_load_late(context, node.func):
+    if any(isinstance(value, ast.Name) and _is_made_a_variable(context, value) for value in later):
         context.naming.require_setup(_SWITCH, node)
 
 
