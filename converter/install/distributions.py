@@ -96,7 +96,8 @@ class Distribution(ABC):
         """The modules that its code seems to import, tests and examples aside, with the packages around them."""
         names = set()
         for _, data in self.contents(SOURCE):
-            for package, listed in _IMPORT.findall(b"\n" + data):
+            lines = b"".join(b"\n" + line for line in data.splitlines() if b"import" in line)  # few, and quickly found
+            for package, listed in _IMPORT.findall(lines):
                 for name in re.findall(rb"(?:^|,)[\s(]*([\w.]+)", listed):
                     names.add((package + b"." * bool(package) + name).decode())
                 names.add(package.decode())

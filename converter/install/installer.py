@@ -54,6 +54,7 @@ class Installer:
         """Raises InstallError and OSError, after which the environment is as it was."""
         transaction = Transaction(self.environment)
         with transaction.opened(), self._workplace():
+            self._pip.on_fetch = lambda wheel: transaction.foresee(wheel, self._pip)
             installed = self.environment.installed
             is_built_by_hand = self.environment.origins["paddle"] and not self._present_paddle
             outcome = self._wheels(installed, None if is_built_by_hand else self._paddle)
@@ -102,7 +103,8 @@ class Installer:
             self._scratch = Path(folder)
             self._pip = Pip(self.environment, self.request.pip_options, self._scratch)
             self._policy = Policy(builtin_rules(), self.environment.markers)
-            yield
+            with contextlib.closing(self._pip):
+                yield
 
     def _wheels(self, installed: dict[str, Installed], paddle: Wanted | None) -> Outcome:
         markers, policy = self.environment.markers, self._policy

@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -28,6 +28,7 @@ _BUILD_NEEDS_TORCH = re.compile(rf"No module named '(torch|torchvision)'|==\s?{r
 _NO_MATCH = re.compile(r"^ERROR: (No matching distribution|ResolutionImpossible)", re.MULTILINE)
 _NOISE = re.compile(r"^\s*(WARNING: Location|Looking in|\[notice\]|DEPRECATION|$)")
 _SHOWN_LINES = 25
+Process = subprocess.Popen[bytes]
 
 
 class NoMatch(InstallError):
@@ -43,6 +44,8 @@ class Pip:
 
     def __init__(self, environment: Environment, options: Sequence[str], folder: Path) -> None:
         self._options, self._folder = options, folder
+        self._running = contextlib.ExitStack()
+        self.on_fetch: Callable[[Wheel], None] = lambda wheel: None
         if environment.origins["pip"]:
             self._command = [environment.executable, "-m", "pip"]
         elif importlib.util.find_spec("pip"):
@@ -63,16 +66,28 @@ class Pip:
             is_plain_miss = _NO_MATCH.search(output) and "subprocess-exited-with-error" not in output
             kind = BuildNeedsTorch if _BUILD_NEEDS_TORCH.search(output) else NoMatch if is_plain_miss else InstallError
             raise kind(f"pip cannot fetch {', '.join(item.name or str(item) for item in wanted)}:\n{_tail(output)}")
-        return [Wheel(path) for path in sorted(folder.glob("*.whl"))]
+        wheels = [Wheel(path) for path in sorted(folder.glob("*.whl"))]
+        for wheel in wheels:
+            self.on_fetch(wheel)
+        return wheels
 
-    def unpack(self, wheels: Sequence[Wheel], root: Path) -> None:
-        """Install below `root`, with the paths and scripts of the real environment."""
+    def start_unpacking(self, wheels: Sequence[Wheel], root: Path) -> Callable[[], None]:
+        """Install below `root`, with the paths and scripts of the real environment. Returns what waits for the end."""
         places = [f"--find-links={folder}" for folder in sorted({wheel.path.parent for wheel in wheels})]
         arguments = ["install", "--isolated", "--no-deps", "--no-index", "--ignore-installed", "--no-compile"]
         arguments += ["--no-warn-script-location", "--root", str(root), *places, *(wheel.pin for wheel in wheels)]
-        status, output = self._run(arguments, {"PIP_CONFIG_FILE": os.devnull})
-        if status:
-            raise InstallError(f"pip cannot install the wheels:\n{_tail(output)}")
+        process = self._running.enter_context(self._started(arguments, {"PIP_CONFIG_FILE": os.devnull}))
+
+        def wait() -> None:
+            status, output = _outcome(process)
+            if status:
+                raise InstallError(f"pip cannot install the wheels:\n{_tail(output)}")
+
+        return wait
+
+    def close(self) -> None:
+        """End what is still being unpacked."""
+        self._running.close()
 
     @cached_property
     def _guard(self) -> dict[str, str]:
@@ -99,6 +114,11 @@ class Pip:
         return dict(re.findall(r"^(\S+?)=(['\"].*)$", self._run(["config", "list"], {})[1], re.MULTILINE))
 
     def _run(self, arguments: list[str], variables: Mapping[str, str]) -> tuple[int, str]:
+        with self._started(arguments, variables) as process:
+            return _outcome(process)
+
+    @contextlib.contextmanager
+    def _started(self, arguments: list[str], variables: Mapping[str, str]) -> Iterator[Process]:
         quiet = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_NO_INPUT": "1", "PIP_NO_COLOR": "1"}
         # A killed pip leaves its temporary files, so they go where ours do.
         environment = {**os.environ, **quiet, "TMPDIR": str(self._folder), **variables}
@@ -111,13 +131,17 @@ class Pip:
             start_new_session=True,
         ) as process:
             try:
-                output = process.communicate()[0]
-            except BaseException:
-                with contextlib.suppress(OSError):  # with the builds that it has started
-                    os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-                process.wait()
-                raise
-        return process.returncode, output.decode(errors="replace")
+                yield process
+            finally:
+                if process.returncode is None:
+                    with contextlib.suppress(OSError):  # with the builds that it has started
+                        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+                    process.wait()
+
+
+def _outcome(process: Process) -> tuple[int, str]:
+    output = process.communicate()[0]
+    return process.returncode, output.decode(errors="replace")
 
 
 def _as_line(wanted: Wanted) -> str:

@@ -67,6 +67,7 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         self._fetched: defaultdict[str, list[Wheel]] = defaultdict(list)
         self._built: dict[str, Wheel | None] = {}  # by location
         self._misses: dict[tuple[str, SpecifierSet], NoMatch] = {}
+        self._groups: set[tuple[str, ...]] = set()  # that pip was asked for
         self._refusals: dict[str, str] = {}
         self._verdicts: dict[Distribution, str | None] = {}
         self._limits: defaultdict[str, list[Wanted]] = defaultdict(list)
@@ -141,6 +142,8 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         (name, extra), distribution = candidate
         if distribution is None:
             return []
+        if isinstance(distribution, Wheel):
+            self._fetch_ahead(self._foreseen(distribution, [extra]))
         listed = distribution.requirements_in(self.markers, extra) if self.follows_dependencies else []
         wanted = list(map(Wanted.of, listed))
         if isinstance(distribution, Installed) and is_paddle(name):  # it is not repaired, only kept working
@@ -170,7 +173,7 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
                 self._left_out.add(wanted.name)
             else:
                 kept.append(wanted)
-        self._fetch_together(kept)
+        self._fetch_ahead(kept)
         return [Need(Key(wanted.name, extra), wanted) for wanted in kept for extra in ("", *sorted(wanted.extras))]
 
     def _joined(self, needs: Sequence[Wanted]) -> Wanted:
@@ -189,13 +192,16 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
             yield None
             return
         for distribution in self._available(wanted):
-            if distribution and distribution not in self._verdicts:
-                self._verdicts[distribution] = self.policy.refusal(distribution)
-            if advice := self._verdicts[distribution] if distribution else BUILD_ADVICE:
+            if advice := self._refusal(distribution) if distribution else BUILD_ADVICE:
                 self._refusals[name] = advice
                 yield None
                 return
             yield distribution
+
+    def _refusal(self, distribution: Distribution) -> str | None:
+        if distribution not in self._verdicts:
+            self._verdicts[distribution] = self.policy.refusal(distribution)
+        return self._verdicts[distribution]
 
     def _available(self, wanted: Wanted) -> Iterator[Distribution | None]:
         """None stands for a source archive that cannot be built."""
@@ -243,17 +249,33 @@ class Resolver(resolvelib.AbstractProvider[Need, Choice, Key]):
         self._fetched[wanted.name].append(wheel)
         return wheel
 
-    def _fetch_together(self, listed: Sequence[Wanted]) -> None:
-        """Starting pip takes longer than most downloads. If one of them fails, each is fetched alone later."""
+    def _fetch_ahead(self, listed: Sequence[Wanted]) -> None:
+        """Starting pip takes longer than most downloads, so each level of dependencies is fetched in one run."""
+        while wheels := list(self._fetch_together(listed)):
+            extras = {wheel: [e for item in listed if item.name == wheel.name for e in item.extras] for wheel in wheels}
+            listed = [item for wheel in wheels for item in self._foreseen(wheel, ["", *extras[wheel]])]
+
+    def _foreseen(self, wheel: Wheel, extras: Sequence[str]) -> list[Wanted]:
+        """What will have to be fetched if this release is chosen."""
+        if not self.follows_dependencies or self._refusal(wheel):
+            return []
+        listed = [Wanted.of(item) for extra in extras for item in wheel.requirements_in(self.markers, extra)]
+        listed += map(Wanted, self.policy.taken_for_granted(wheel))
+        return [item for item in listed if is_paddle(wheel.name) or not self.policy.is_left_out(item.name)]
+
+    def _fetch_together(self, listed: Sequence[Wanted]) -> Iterator[Wheel]:
+        """If one of them fails, each is fetched alone later."""
         names = {item.name for item in listed if not self.policy.refusal_of_name(item.name)}
         joined = [self._joined([item for item in listed if item.name == name]) for name in sorted(names)]
         missing = [item for item in joined if not (item.location or self._is_at_hand(item))]
         for group in ([item for item in missing if item.hashes], [item for item in missing if not item.hashes]):
-            if len(group) > 1:
+            if len(group) > 1 and (asked := tuple(map(str, group))) not in self._groups:
+                self._groups.add(asked)
                 self.tell(f"Fetching {', '.join(item.name for item in group)}")
                 with contextlib.suppress(InstallError):
                     for wheel in self.pip.fetch(group):
                         self._fetched[wheel.name].append(wheel)
+                        yield wheel
 
     def _is_at_hand(self, wanted: Wanted) -> bool:
         present = [self.installed[wanted.name]] if wanted.name in self.installed.keys() - self._upgraded else []

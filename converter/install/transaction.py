@@ -13,7 +13,7 @@ import json
 import os
 import shutil
 import signal
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -22,6 +22,7 @@ from ..errors import InstallError
 from .distributions import Installed, Wheel
 from .environment import Environment
 from .pip import Pip
+from .policy import is_build_of_paddle
 
 _FOLDER = ".torch2paddle-install"
 
@@ -32,6 +33,7 @@ class Transaction:
         self._folder = environment.site / _FOLDER
         self._log = self._folder / "renames"
         self._count = 0
+        self._ahead: dict[Wheel, tuple[Path, Callable[[], None]]] = {}
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
@@ -51,6 +53,12 @@ class Transaction:
                 lock.release()
                 shutil.rmtree(self._folder, ignore_errors=True)
 
+    def foresee(self, wheel: Wheel, pip: Pip) -> None:
+        """Unpacking Paddle takes as long as fetching all the rest, so it starts before the release is certain."""
+        if is_build_of_paddle(wheel.name):
+            root = self._folder / "new" / str(len(self._ahead))
+            self._ahead[wheel] = root, pip.start_unpacking([wheel], root)
+
     def apply(self, wheels: Sequence[Wheel], pip: Pip) -> None:
         """Install these, each in the place of any distribution of its name."""
         environment, new = self._environment, self._folder / "new"
@@ -59,11 +67,16 @@ class Transaction:
         for old in replaced:
             if not old.members:
                 raise InstallError(f"{old} has no list of its files, so it cannot be replaced; remove it first")
-        pip.unpack(wheels, new)
+        ahead = [self._ahead[wheel] for wheel in wheels if wheel in self._ahead]
+        rest = [wheel for wheel in wheels if wheel not in self._ahead]
+        unpacking = [*ahead, (new / "rest", pip.start_unpacking(rest, new / "rest"))] if rest else ahead
+        for _, wait in unpacking:
+            wait()
         removed = [path for old in replaced for path in _files_of(old)]
         for path in (*removed, *(old.path for old in replaced)):
             self._set_aside(path)
-        self._merge(new, Path(environment.site.anchor))
+        for root, _ in unpacking:
+            self._merge(root, Path(environment.site.anchor))
         with _uninterrupted():
             self._log.unlink()
             _remove_empty_folders({path.parent for path in removed}, environment.site)

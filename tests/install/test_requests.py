@@ -39,6 +39,26 @@ def test_releases_are_kept_upgraded_and_converted_anew(index, target, monkeypatc
     assert [path.name for path in (target.site / "base").iterdir()] == ["__init__.py"]
 
 
+def test_each_level_of_dependencies_is_fetched_at_once(index, target):
+    library(index, "trunk", "1.0", "left[more]", "right", __init__="import torch")
+    make_wheel(index, "left", requires=["leaf_a", "leaf_b; extra == 'more'", "absent; extra == 'other'"])
+    make_wheel(index, "right", requires=["leaf_c", "triton"])
+    for leaf in ("leaf_a", "leaf_b", "leaf_c"):
+        make_wheel(index, leaf)
+    ran = target.install("trunk")
+    fetched = [line.removeprefix("Fetching ") for line in ran.out.splitlines() if line.startswith("Fetching ")]
+    assert (ran.status, fetched) == (0, ["paddlepaddle, trunk", "left, right", "leaf-a, leaf-b, leaf-c"])
+
+
+def test_a_release_of_paddle_that_is_unpacked_early_and_then_ruled_out_is_not_installed(index, target, tmp_path):
+    make_wheel(tmp_path / "more", "paddlepaddle", "3.3.9", files={"paddle/__init__.py": "", "paddle/newer.py": ""})
+    library(index, "behind", "1.0", "paddlepaddle<3.3.9", __init__="import torch")
+    assert target.install("behind", "-f", tmp_path / "more", "-f", index).status == 0
+    assert target.versions()["paddlepaddle"] == "3.3.1"
+    assert [path.name for path in (target.site / "paddle").iterdir()] == ["__init__.py"]
+    assert not (target.site / ".torch2paddle-install").exists()
+
+
 def test_a_conflict_names_both_sides(index, target):
     library(index, "picky", "1.0", "part>1")
     make_wheel(index, "part", "1.0")
