@@ -11,6 +11,7 @@ from . import cuda as cuda
 from . import distributed as distributed
 from . import distributions as distributions
 from . import einops as einops
+from . import export as export
 from . import fft as fft
 from . import flash_attn as flash_attn
 from . import func as func
@@ -21,6 +22,7 @@ from . import linalg as linalg
 from . import masked as masked
 from . import multiprocessing as multiprocessing
 from . import nn as nn
+from . import onnx as onnx
 from . import optim as optim
 from . import profiler as profiler
 from . import quantization as quantization
@@ -715,7 +717,6 @@ exp2_: _Any
 exp_: _Any
 expand_copy: _Any
 expm1_: _Any
-export: _Any
 feature_alpha_dropout: _Any
 feature_dropout: _Any
 fill_: _Any
@@ -833,7 +834,6 @@ nonzero: _Any
 not_equal: _Any
 not_equal_: _Any
 npu: _Any
-onnx: _Any
 ops: _Any
 outer: _Any
 permute: _Any

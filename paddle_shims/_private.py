@@ -30,6 +30,7 @@ from paddle.jit.sot import psdb
 from paddle.nn import Layer
 from paddle.nn.layer import layers
 from paddle.optimizer import lbfgs
+from paddle.static import pir_io
 
 # Kernels
 
@@ -485,6 +486,72 @@ force_dynamic = marker.force_dynamic
 run_eagerly = psdb.fallback
 BYTECODE_CALL = (program_translator.SymbolicStaticFunction, "_perform_call")
 PARTIAL_GRAPH_WRITE = (Tensor, "_inplace_assign")  # how a partial graph hands back a tensor that it has changed
+
+
+TRANSLATED_STATEMENTS = paddle.jit.dy2static  # its `IfElse` and `Assert` stand for those statements in translated code
+
+
+def static_program(function: Callable[..., Any], specs: list[Any]) -> tuple[Any, list[Any], list[Any], list[Any]]:
+    """Of a method of a layer: its program, inputs and outputs, and each tensor that it holds with its value."""
+    built = paddle.jit.to_static(function, specs, full_graph=True, backend=None).concrete_program
+    inputs, outputs = (
+        [value for value in paddle.utils.flatten(values) if isinstance(value, Value)]
+        for values in (built.inputs, built.outputs)
+    )
+    return built.main_program, inputs, outputs, list(zip(*built.parameters, strict=True))
+
+
+def replace_operators(program: Any, replacements: dict[str, Callable[..., list[Any] | None]]) -> None:
+    """Each function gets the attributes and operands of an operator of its name, and gives other results or None."""
+
+    def operand(value: Any) -> Any:
+        if not value.initialized():
+            return None
+        source = value.get_defining_op()
+        return source.operands_source() if source is not None and source.name() == "builtin.combine" else value
+
+    with framework._dygraph_guard(None), paddle.static.program_guard(program):
+        for step in list(program.global_block().ops):
+            if replacement := replacements.get(step.name().removeprefix("pd_op.")):
+                paddle.pir.set_insertion_point(step)
+                results = replacement(step.attrs(), *map(operand, step.operands_source()))
+                for old, new in zip(step.results(), results or (), strict=False):
+                    pairs = (
+                        zip(old.first_use().owner().results(), new, strict=True) if type(new) is list else [(old, new)]
+                    )
+                    for before, after in pairs:
+                        if after is not None:
+                            before.replace_all_uses_with(after)
+
+
+def constant_of(value: Any) -> int | None:
+    """The integer that a value of a static graph always holds, if it does."""
+    source = value.get_defining_op()
+    return int(source.attrs()["value"]) if source.name() == "pd_op.full" else None
+
+
+def save_program(prefix: str, program: Any, inputs: list[Any], outputs: list[Any], held: dict[str, Any]) -> list[int]:
+    """What `paddle.jit.save` writes, but with tensors that no layer has registered, and under the given names.
+
+    Returns the numbers of the inputs that the outputs need. The file has no others.
+    """
+    needed = program.clone(copies := paddle.pir.IrMapping())
+    pir_io.pir_prune_with_input(needed, [], [*map(copies.look_up, outputs)])
+    names = {step.attrs()["name"] for step in needed.global_block().ops if step.name() == "pd_op.data"}
+    used = [index for index, value in enumerate(inputs) if value.name in names]
+    scope = core.Scope()
+    for name, (tensor, value) in held.items():
+        value.name, value.persistable = name, True
+        on_host = tensor.detach().cpu().contiguous()  # `get_tensor` does not keep it alive
+        scope.var(name).get_tensor()._share_data_with(on_host.get_tensor())
+    with paddle.static.scope_guard(scope), framework._dygraph_guard(None):
+        paddle.static.save_inference_model(prefix, [inputs[index] for index in used], outputs, None, program=program)
+    return used
+
+
+def loaded_names(layer: Any) -> dict[str, str]:
+    """For a layer from `paddle.jit.load`: the key in `_parameters` of each name in the file."""
+    return dict(layer._persistable_var_name_dict)
 
 
 def record_successor(old: Any, new: Any) -> None:

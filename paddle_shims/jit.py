@@ -1,41 +1,55 @@
 """`torch.jit`. Scripting and tracing change speed, not results, so the code stays eager.
 
-`paddle.jit.to_static` is Paddle's counterpart, and works on converted models.
+`save` compiles it to Paddle's static format, and `load` runs that.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Dict, Final, List, Optional, Tuple, TypeVar, cast, get_args, get_origin  # noqa: F401, UP035
+from typing import Any, Dict, Final, List, Optional, Tuple, TypeVar, get_args, get_origin  # noqa: F401, UP035
 
 import paddle
 
 from ._core.lazy import lazy_namespace
 from ._core.tensors import is_tensor
-from .nn import Module
+from ._export import modules as _modules
+from ._export.modules import RecursiveScriptModule as RecursiveScriptModule
+from ._export.modules import ScriptFunction as ScriptFunction
+from ._export.modules import ScriptModule as ScriptModule
+from ._export.modules import save as save
 
 T = TypeVar("T")
 
 
-class ScriptModule(Module):
-    pass
+def load(f: Any, map_location: Any = None, _extra_files: Any = None, _restore_shapes: bool = False) -> Any:
+    from ._export import loading
+
+    return loading.load(f, map_location, {} if _extra_files is None else _extra_files)
 
 
-class RecursiveScriptModule(ScriptModule):
-    pass
+def script(obj: Any, optimize: Any = None, _frames_up: int = 0, _rcb: Any = None, example_inputs: Any = None) -> Any:
+    if not isinstance(obj, paddle.nn.Layer) or isinstance(obj, ScriptModule):
+        return obj
+    examples = example_inputs.get(obj) if isinstance(example_inputs, dict) else example_inputs
+    return _modules.scripted(obj, {"forward": _example(examples[0], None)} if examples else {})
 
 
-class ScriptFunction:
-    pass
+def _example(inputs: Any, keywords: dict[str, Any] | None) -> _modules.Example:
+    if inputs is None:
+        return (), _modules.kept(keywords)
+    return _modules.kept((inputs,) if is_tensor(inputs) or isinstance(inputs, dict) else tuple(inputs)), {}
 
 
-def script(obj: T, optimize: Any = None, _frames_up: int = 0, _rcb: Any = None, example_inputs: Any = None) -> T:
-    return obj
+def _traced(module: Any, examples: dict[str, _modules.Example]) -> Any:
+    if isinstance(module, ScriptModule):
+        _modules.record_of(module).examples.update(examples)
+        return module
+    return _modules.scripted(module, examples, [layer.training for layer in module.sublayers(include_self=True)])
 
 
 def trace(
-    func: T,
+    func: Any,
     example_inputs: Any = None,
     optimize: Any = None,
     check_trace: bool = True,
@@ -45,18 +59,18 @@ def trace(
     *,
     example_kwarg_inputs: dict[str, Any] | None = None,
     **options: Any,
-) -> T:
+) -> Any:
     """Calls `func` as often as torch does, since each call can move statistics and draw random numbers."""
+    given = example_kwarg_inputs if example_inputs is None else example_inputs
+    example = _example(example_inputs, example_kwarg_inputs)
     if isinstance(func, ScriptModule):
-        return func
+        return _traced(func, {} if given is None else {"forward": example})
 
     def run(inputs: Any) -> Any:
-        function = cast(Callable[..., Any], func)
         if example_inputs is None:
-            return function(**inputs)
-        return function(inputs) if is_tensor(inputs) or isinstance(inputs, dict) else function(*inputs)
+            return func(**inputs)
+        return func(inputs) if is_tensor(inputs) or isinstance(inputs, dict) else func(*inputs)
 
-    given = example_kwarg_inputs if example_inputs is None else example_inputs
     if given is None:
         raise RuntimeError("jit.trace needs example_inputs or example_kwarg_inputs")
     run(given)
@@ -66,7 +80,9 @@ def trace(
             _, traced, eager = (_tensors_in(run(_copied(inputs))) for _ in range(3))
             if all(_agree(*pair, check_tolerance) for pair in zip(traced, eager, strict=False)):
                 run(_copied(inputs))
-    return func
+    if isinstance(getattr(func, "__self__", None), paddle.nn.Layer) and func.__name__ == "forward":
+        func = func.__self__
+    return _traced(func, {"forward": example}) if isinstance(func, paddle.nn.Layer) else ScriptFunction(func, example)
 
 
 def _copied(value: Any) -> Any:
@@ -93,18 +109,18 @@ def freeze(mod: T, preserved_attrs: Any = None, optimize_numerics: bool = True) 
 
 
 def trace_module(
-    mod: T,
+    mod: Any,
     inputs: dict[str, Any],
     optimize: Any = None,
     check_trace: bool = True,
     check_inputs: Any = None,
     *args: Any,
     **options: Any,
-) -> T:
+) -> Any:
     for name, example in inputs.items():
         checked = None if check_inputs is None else [check[name] for check in check_inputs if name in check]
         trace(mod if name == "forward" else getattr(mod, name), example, None, check_trace, checked, *args, **options)
-    return mod
+    return _traced(mod, {name: _example(example, None) for name, example in inputs.items()})
 
 
 def optimize_for_inference(mod: T, other_methods: Any = None) -> T:
@@ -137,7 +153,7 @@ def Attribute(value: T, type: Any) -> T:
 
 
 def is_compiling() -> bool:
-    """For every question whether a torch compiler or exporter is at work."""
+    """For every question whether a compiler of torch is at work."""
     return False
 
 

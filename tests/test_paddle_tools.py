@@ -219,7 +219,8 @@ def test_paddle_model():
                 (predicted,) = model.predict(data, batch_size=4, stack_outputs=True, verbose=0)
                 model.save(f"{folder}/served", training=False)
                 served = paddle.jit.load(f"{folder}/served")(paddle.to_tensor(images)).tolist()
-            return scores["loss"], float(scores["acc"]), predicted.tolist(), served, int(model.summary()["total_params"])
+            size = int(model.summary()["total_params"])
+            return scores["loss"], float(scores["acc"]), predicted.tolist(), served, size
     """)
     for got, wanted in zip(ours, paddles, strict=True):
         np.testing.assert_allclose(got, wanted, 1e-4, 1e-5)

@@ -143,6 +143,8 @@ class TorchReader:
         records = {info.filename.partition("/")[2]: info for info in archive.infolist()}
         if "constants.pkl" in records:
             raise CheckpointError("it is a TorchScript archive; on torch, save its state_dict() instead")
+        if "torch2paddle.json" in archive.namelist():
+            raise CheckpointError("it is a saved graph; open it with torch.jit.load")
         if "data.pkl" not in records:
             raise CheckpointError("it is a zip archive, but not one that torch.save wrote")
         is_big_endian = "byteorder" in records and _record(archive, records["byteorder"]).tobytes() == b"big"

@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.devices import names_meta
 from .._core.dtypes import COMPLEX, FLOATS, category, default_dtype
 from .._core.factories import as_dtype
@@ -159,8 +160,13 @@ def _method(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return new
 
 
+def _has_sizes_of_a_graph(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
+    return len(args) > 2 and private.Value in map(type, args[1:])
+
+
 for _name in ("zeros", "ones", "empty"):
-    divert(f"new_{_name}", _method(getattr(factories, _name)), _HAS_TORCH_OPTION, _has_odd_options)
+    _shim = _method(getattr(factories, _name))
+    divert(f"new_{_name}", _shim, _HAS_TORCH_OPTION, _has_odd_options, _has_sizes_of_a_graph)
 divert("new_full", _method(factories.full), _HAS_TORCH_OPTION, _has_odd_options)
 add("new_empty_strided", _method(factories.empty_strided))
 add("new_tensor", _method(construction.tensor))

@@ -6,6 +6,7 @@ written for both modes. The shims are written so too, and are left alone in the 
 
 from __future__ import annotations
 
+import dis
 import os
 from types import ModuleType
 from typing import Any
@@ -14,6 +15,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from .._core import exporting
 from .._core.patching import Function
 from .._core.stages import Stage, reach
 from .registry import wrap
@@ -39,6 +41,36 @@ def _size(self: Tensor) -> Tensor:
     return size
 
 
+def _always_raises(branch: Function) -> bool:
+    """Paddle has made a function of each inner branch, so a `raise` that is left is unconditional."""
+    return any(step.opname == "RAISE_VARARGS" for step in dis.get_instructions(branch))
+
+
+def _without_guards(own: Function) -> Function:
+    def branch(condition: Any, if_true: Function, if_false: Function, *args: Any, **kwargs: Any) -> Any:
+        if exporting.state.format and isinstance(condition, private.Value):
+            condition = False if _always_raises(if_true) else True if _always_raises(if_false) else condition
+        return own(condition, if_true, if_false, *args, **kwargs)
+
+    return branch
+
+
+def _without_assertions(own: Function) -> Function:
+    def check(condition: Any, *args: Any) -> Any:
+        return None if exporting.state.format and isinstance(condition, private.Value) else own(condition, *args)
+
+    return check
+
+
+def _of_known_length(own: Function) -> Function:
+    def unbind(x: Tensor, axis: int = 0) -> Any:
+        if isinstance(x, private.Value) and x.shape[axis] < 0:
+            raise ValueError(f"a static graph cannot unbind axis {axis}, whose size varies")
+        return own(x, axis)
+
+    return unbind
+
+
 def _prepared(perform_call: Function) -> Function:
     def call(*args: Any, **kwargs: Any) -> Any:
         reach(Stage.BYTECODE)
@@ -55,3 +87,7 @@ private.leave_untranslated(_CallableSize)
 wrap("size", lambda own: property(_size), [private.Value], "Lets `x.size` be called in a static graph.")
 _owner, _name = private.BYTECODE_CALL
 wrap(_name, _prepared, [_owner], "Loads the additions to the bytecode translator.")
+_WHY = "Leaves the checks of a model's input out of an exported graph, as a trace does."
+wrap("IfElse", _without_guards, [private.TRANSLATED_STATEMENTS], _WHY)
+wrap("Assert", _without_assertions, [private.TRANSLATED_STATEMENTS], _WHY)
+wrap("unbind", _of_known_length, [private.kernels], "Raises where Paddle would abort the process.")

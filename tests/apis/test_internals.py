@@ -154,7 +154,7 @@ test_api = table(
         "torch.distributed.get_default_backend_for_device",
         "[torch.distributed.get_default_backend_for_device(kind) for kind in (torch.device('cpu'), 'cuda')]",
     ),
-    case("torch.jit.script", "scripted = torch.jit.script(nn.ReLU())\nscripted.save('a.pt')", expect_mark="T101"),
+    case("torch.jit.script", "scripted = torch.jit.script(nn.ReLU())\nscripted.code", expect_mark="T101"),
     case("torch.jit.trace", "torch.jit.trace(nn.ReLU(), floats(1)).graph", expect_mark="T101"),
     case("torch.sym_int", "torch.sym_int(2.5)"),
     case("torch.sym_float", "torch.sym_float(2)"),

@@ -20,7 +20,7 @@ Own()(floats(2))
 DECORATED = "@torch.jit.{}\ndef f(x):\n    return x * 2\nf(floats(2))"
 FORKED = "torch.jit.wait(torch.jit.fork(lambda x: x * 2, floats(2)))"
 FALSE_WHEN_EAGER = (
-    "jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling compiler.is_dynamo_compiling "
+    "jit.is_scripting jit.is_tracing compiler.is_compiling compiler.is_dynamo_compiling "
     "compiler.is_exporting _C._is_tracing"
 )
 

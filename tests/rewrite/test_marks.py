@@ -3,8 +3,8 @@ from support.rewriting import RULES, body
 from torch2paddle.project.convert import convert_text
 from torch2paddle.verify import APIBase
 
-MARK = "# TODO(torch2paddle): T101 torch.onnx.export is not converted. Use paddle.onnx.export."
-USE, PLACEHOLDER = "torch.onnx.export", 'shims.unsupported("torch.onnx.export")'
+MARK = "# TODO(torch2paddle): T101 torch.export.export is not converted. Use paddle.jit.save."
+USE, PLACEHOLDER = "torch.export.export", 'shims.unsupported("torch.export.export")'
 
 
 @pytest.mark.parametrize(
@@ -98,11 +98,11 @@ for reach in (Own, first, second, assign, lambda: torch.nothing.call(1), lambda:
 @pytest.mark.parametrize(
     ("imports", "handler", "falls_back"),
     [
-        ("from torch.onnx import export", "except ImportError:\n    export = None", True),
+        ("from torch.export import export", "except ImportError:\n    export = None", True),
         ("from torch._six import string_classes as export", "except:\n    export = None", True),
-        ("from torch.onnx import export", "except ImportError:\n    raise SystemExit", False),
-        ("from torch.onnx import export", "except KeyError:\n    export = None", False),
-        ("import torch; from torch.onnx import export", "except ImportError:\n    export = None", False),
+        ("from torch.export import export", "except ImportError:\n    raise SystemExit", False),
+        ("from torch.export import export", "except KeyError:\n    export = None", False),
+        ("import torch; from torch.export import export", "except ImportError:\n    export = None", False),
     ],
 )
 def test_an_optional_import_takes_its_fallback(imports, handler, falls_back):

@@ -51,7 +51,10 @@ LAYERS = [
     "func",
     "distributions",
     "compiler",
+    "export",
+    "_export",
     "jit",
+    "onnx",
     "quantization",
     "einops",
     "flash_attn",
@@ -111,7 +114,8 @@ def test_nothing_is_imported_by_a_string_from_above():
 
 def test_only_paddle_numpy_and_pillow_are_needed():
     names = {name.partition(".")[0] for path in TREES for level, name in imports_of(path) if not level}
-    assert names - ALLOWED == {"einops", "matplotlib", "pycocotools"}  # each only for a program that uses it itself
+    optional = {"einops", "matplotlib", "onnx", "onnxruntime", "pycocotools"}  # each only for a program that needs it
+    assert names - ALLOWED == optional
 
 
 def test_private_parts_of_paddle_stand_in_one_module():

@@ -21,6 +21,16 @@ class Twice(paddle.autograd.PyLayer):
     backward = staticmethod(lambda ctx, gradient: gradient * 2)
 z = Twice.apply(leaf)
 """
+PROGRAM = """
+layer = nn.Linear(3, 2)
+program, inputs, outputs, held = static_program(layer.forward, [paddle.static.InputSpec([None, 3], name="x")])
+"""
+SAVED = f"""{PROGRAM}
+import tempfile
+with tempfile.TemporaryDirectory() as folder:
+    save_program(folder + "/net", program, inputs, outputs, dict(w0=held[0], w1=held[1]))
+    loaded = paddle.jit.load(folder + "/net")
+"""
 HOLDS = {
     "kernels": "kernels.scale(x, 2.0, 0.0, True).tolist() == (x * 2).tolist()",
     "VIEW_KERNELS": """
@@ -179,6 +189,21 @@ process.wait(30) == 3""",
     "BYTECODE_CALL": "isinstance(paddle.jit.to_static(lambda x: x, full_graph=False), BYTECODE_CALL[0]) and "
     "hasattr(*BYTECODE_CALL)",
     "PARTIAL_GRAPH_WRITE": "z = paddle.zeros([2, 3])\ngetattr(*PARTIAL_GRAPH_WRITE)(z, x)\nz.tolist() == x.tolist()",
+    "TRANSLATED_STATEMENTS": """
+def f(x):
+    assert x.ndim
+    if x.ndim:
+        x = x + 1
+    return x
+code = paddle.jit.to_static(f, full_graph=True).code
+all(f"_jst.{name}(" in code and hasattr(TRANSLATED_STATEMENTS, name) for name in ("IfElse", "Assert"))""",
+    "static_program": f"{PROGRAM}[v.shape for v in (*inputs, *outputs)] == [[-1, 3], [-1, 2]] and len(held) == 2",
+    "save_program": f"{SAVED}paddle.allclose(loaded(x), layer(x))",
+    "loaded_names": f"{SAVED}loaded._parameters[loaded_names(loaded)['w1']].shape == held[1][0].shape",
+    "replace_operators": f"{PROGRAM}replace_operators(program, dict(add=lambda options, a, b: [a - b]))\n"
+    "'pd_op.subtract' in str(program)",
+    "constant_of": "def f(x):\n    log.extend([constant_of(paddle.full([], 3)), constant_of(x)])\n    return x\n"
+    "in_graph(f) == [3, None]",
     "record_successor": "def f(x):\n    record_successor(x, x + 1)\n    return x * 1\n"
     "paddle.jit.to_static(f, full_graph=True)(x).tolist() == (x + 1).tolist()",
     "successor": "def f(x):\n    log.append(successor(x))\n    return x\nin_graph(f) == [None]",

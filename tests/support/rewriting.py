@@ -42,7 +42,7 @@ ENTRIES = {
     "torch.nn.Tanh": {"kind": "class", "signature": "", "target": "paddle.nn.Tanh"},
     "torch.nn.functional.relu": {"signature": "input", "target": "paddle.nn.functional.relu"},
     "torch.optim.SGD": {"kind": "class", "signature": "params, lr", **SHIM},
-    "torch.onnx.export": {"unsupported": "Use paddle.onnx.export."},
+    "torch.export.export": {"unsupported": "Use paddle.jit.save."},
     "torch.Tensor.view": {"kind": "method", "signature": "*shape", "target": ".view", "returns": "tensor"},
     "torch.Tensor.split": {"kind": "method", "signature": "size, dim=0", **SHIM},
     "torch.Tensor.max": {

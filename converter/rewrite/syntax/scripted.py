@@ -1,4 +1,4 @@
-"""A scripted or traced module stays the module itself, and so lacks the methods of TorchScript."""
+"""A scripted or traced module stays eager, and so has no TorchScript to show."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..registry import rewrites
 _COMPILERS = tuple(
     f"torch.jit.{name}" for name in ("script", "trace", "trace_module", "freeze", "optimize_for_inference")
 )
-_MEMBERS = frozenset(("save", "save_to_buffer", "_save_for_lite_interpreter", "graph", "inlined_graph", "code"))
+_MEMBERS = frozenset(("_save_for_lite_interpreter", "graph", "inlined_graph", "code"))
 
 
 @rewrites(ast.Attribute)
@@ -20,4 +20,4 @@ def mark_torchscript_member(context: Context, node: ast.Attribute) -> None:
         calls = (value for value in origins(context.inference, node.value) if isinstance(value, ast.Call))
         if any(context.names.path(call.func) in _COMPILERS for call in calls):
             api = f"torch.jit.ScriptModule.{node.attr}"
-            context.mark_unsupported(api, context.rules.get("torch.jit.save"), node)
+            context.mark_unsupported(api, None, node)

@@ -86,6 +86,7 @@ def is_tensor(value: Any) -> bool:
 
 def _turn_tracing_off(jit: Any) -> None:
     """As on the torch side, where tracing then calls nothing."""
+    wrap(jit, "script", lambda own, obj, *args, **kwargs: obj)
     wrap(jit, "trace", lambda own, func, *args, **kwargs: func)
     wrap(jit, "trace_module", lambda own, mod, *args, **kwargs: mod)
 
