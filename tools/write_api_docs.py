@@ -24,13 +24,7 @@ PAGES = {
     "torchvision": "torchvision",
 }
 OTHER_LIBRARIES = "libraries"
-FATES = {
-    "native": "Always plain Paddle.",
-    "native or shim": "Plain Paddle where the source shows that this is right, else a shim.",
-    "patched": "Plain Paddle in the source. Importing the shims adds what is missing, or turns an error into a result.",
-    "shim": "A function or class of `paddle_shims`. Members of a shim class stay as written.",
-    "marked": "Not converted. Its uses get a [mark](diagnostics.md).",
-}
+FATES = ("native", "native or shim", "patched", "shim", "marked")
 
 
 def fate_of(rule: Rule) -> str:
@@ -90,7 +84,9 @@ them the tests check only that the Paddle target exists.
 
 {table(["Table", "Names in", *FATES, "GPU only"], rows)}
 
-{table(["Fate", "Meaning"], FATES.items())}
+[Terms](terms.md#the-three-fates) explains the fates. The tables also show two special cases of them. *native or shim*
+is native where the source shows that this is right, and otherwise a shim. *patched* is native, and relies on a
+[patch](runtime.md#patches). The members of a shim class count as *shim*, though they stay as written.
 """
 
 
