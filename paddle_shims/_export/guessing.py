@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -43,7 +44,9 @@ def _shapes_for(layer: Layer) -> list[list[int]]:
     if isinstance(layer, nn.RNNBase | nn.MultiheadAttention):
         return [[_BATCH, _LENGTH, layer.input_size if isinstance(layer, nn.RNNBase) else layer.embed_dim]]
     if isinstance(layer, nn.Linear):
-        return [[_BATCH, layer.in_features], [_BATCH, _LENGTH, layer.in_features]]
+        squares = ((channels, math.isqrt(layer.in_features // channels)) for channels in (1, 3))
+        images = [[_BATCH, c, side, side] for c, side in squares if c * side**2 == layer.in_features and side >= 8]
+        return [*images, [_BATCH, layer.in_features], [_BATCH, _LENGTH, layer.in_features]]
     if isinstance(layer, nn._ConvNd):
         rank = len(layer.kernel_size)
         sides = (1, 4) if layer.transposed else _SIDES[: 3 if rank == 3 else None]

@@ -58,6 +58,8 @@ class _Method:
         )
 
     def __call__(self, owner: Module, /, *args: Any, **kwargs: Any) -> Any:
+        if not paddle.in_dynamic_mode():
+            raise NotImplementedError("a model from jit.load cannot be compiled again; export the original model")
         if owner.training and self.description["needs_eval"]:
             raise RuntimeError("this model from jit.load holds only the graph of eval mode; call its eval() first")
         bound = self._signature.bind(*args, **kwargs)

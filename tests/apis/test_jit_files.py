@@ -58,7 +58,8 @@ PROGRAMS = (
     """
     layers = nn.Conv2d(2, 3, 3), nn.Flatten(), nn.Linear(3 * 26 * 26, 2)
     models = nn.Sequential(*layers), nn.Sequential(nn.Embedding(4, 3), nn.GRU(3, 2))
-    inputs = floats(3, 2, 28, 28), torch.tensor([[1, 3, 0]])
+    models += (nn.Sequential(nn.Flatten(), nn.Linear(3 * 8 * 8, 2)), nn.Linear(64, 2))
+    inputs = floats(3, 2, 28, 28), torch.tensor([[1, 3, 0]]), floats(1, 3, 8, 8), floats(3, 64)
     [reloaded(torch.jit.script(model))(x) for model, x in zip(models, inputs)]
     """,
     # Scripted, and called
@@ -110,6 +111,7 @@ REFUSED = {
     f"{TRACED}(x, 3.0)": "saved with 2.0 in the argument 'scale'",
     f"{TRACED}(floats(2, 4))": "as float32[any, 3], and cannot take float32[2, 4]",
     f"{TRACED}(x)[0].sum().backward()": "no backward pass",
+    f"torch.onnx.export({TRACED}, x)": "cannot be compiled again",
     f"{TRACED}.half()": "keeps its dtypes",
     f"{TRACED}.linear(x)": "only the methods that were traced",
     f"{TRACED}.apply(lambda part: [p.data.zero_() for p in part.parameters()]).save_to_buffer()": "has changed since",
