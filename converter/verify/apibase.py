@@ -24,7 +24,7 @@ _EXISTS = "import pkgutil\nfound = bool([pkgutil.resolve_name({!r})])\n"
 _UNPATCHED = """
 import runpy
 import paddle_shims
-verdict = runpy.run_path({!r})["run"]({!r}, {!r}, globals())
+verdict = runpy.run_path({!r})["run"]({!r}, {!r}, globals(), {})
 if verdict != "ran":
     globals().update(dict.fromkeys({!r}))
 """
@@ -164,7 +164,8 @@ class _Trial:
         renamed = {key: entry[key] for key in ("kind", "signature", "aliases") if key in entry} | {"target": target}
         rules = _WithoutMirrors({**self.bench.rules.entries, rule.name: renamed})
         converted = convert_text(code, rules).code
-        program = _UNPATCHED.format(str(Path(__file__).with_name("unpatched.py")), converted, target, self.variables)
+        script, is_called = str(Path(__file__).with_name("unpatched.py")), rule.kind not in ("constant", "property")
+        program = _UNPATCHED.format(script, converted, target, is_called, self.variables)
         outcome = self.bench.paddle.run(program, ["verdict", *self.variables], self.timeout)
         if outcome.status == "died":
             return

@@ -41,15 +41,19 @@ def _find(target: str) -> tuple[Any, str, Any] | None:
     *path, name = (f"paddle.Tensor{target}" if target.startswith(".") else target).split(".")
     with _without_patches():
         owner = functools.reduce(lambda outer, part: getattr(outer, part, None), path[1:], sys.modules.get(path[0]))
-        return (owner, name, getattr(owner, name)) if hasattr(owner, name) else None
+        found = getattr(owner, name, None)  # `paddle.compat` answers None for what it lacks
+        return None if found is None else (owner, name, found)
 
 
 def has(target: str) -> bool:
     return _find(target) is not None
 
 
-def run(code: str, target: str, variables: dict[str, Any]) -> str:
-    """Gives "absent" if Paddle has no such name, "unused" if the program never came to it, "raised" or "ran"."""
+def run(code: str, target: str, variables: dict[str, Any], is_called: bool = True) -> str:
+    """Gives "absent" if Paddle has no such name, "unused" if the program never came to it, "raised" or "ran".
+
+    A constant or a property is not called, even where Paddle has a function of its name.
+    """
     if (found := _find(target)) is None:
         return "absent"
     owner, name, own = found
@@ -69,7 +73,7 @@ def run(code: str, target: str, variables: dict[str, Any]) -> str:
     if isinstance(own, type):
         methods = [method for method in ("__init__", "forward") if hasattr(getattr(own, method, None), "__code__")]
         stand_ins = {(own, method): plain(getattr(own, method)) for method in methods}
-    elif callable(own):
+    elif callable(own) and is_called:
         stand_ins = {(owner, name): plain(own, getattr(owner, name))}
     try:
         with _assigned(stand_ins):

@@ -9,23 +9,24 @@ NO_BACKWARD_IN_PLACE = ("acosh", "asinh", "atanh")  # torch raises
 
 
 def family(name, receiver, arguments="", **options):
-    """`options` go to each case. All argument forms are tried on the function and the method of the main name."""
+    """`options` go to each case."""
     function = RULES.get(f"torch.{name}")
     aliases = [alias.removeprefix("torch.") for alias in function.aliases if alias.count(".") == 1]
     backward = {"grad": False} if name in NO_BACKWARD_IN_PLACE else {}
     passed = ", ".join(filter(None, [receiver, arguments]))
     yield case(function.name, f"torch.{name}({passed})", **options)
     options.pop("plain", None)
+    # Paddle's backward pass needs the result of a division, and torch's does not.
+    changed = f"({receiver}) / torch.ones(())" if receiver.startswith("floats(") else receiver
     for spelling in (name, *aliases):
         if RULES.member(spelling):
-            forms = {"forms": spelling == name} | options
-            yield case(f"torch.Tensor.{spelling}", f"({receiver}).{spelling}({arguments})", **forms)
+            yield case(f"torch.Tensor.{spelling}", f"({receiver}).{spelling}({arguments})", **options)
         for api, call in (
             (f"torch.Tensor.{spelling}_", f"x.{spelling}_({arguments})"),
             (f"torch.{spelling}_", f"torch.{spelling}_({', '.join(filter(None, ['x', arguments]))})"),
         ):
             if RULES.get(api):
-                yield case(api, f"x = {receiver}\n[{call} is x, x]", **options | backward | {"forms": False})
+                yield case(api, f"x = {changed}\n[{call} is x, x]", **options | backward)
 
 
 def on_dtypes(api, call, dtypes, **options):

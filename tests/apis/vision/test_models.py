@@ -37,7 +37,7 @@ def block(name, arguments, inputs="floats(2, 4, 7, 7)", **options):
     return vision(f"models.{name}", code, **options)
 
 
-test_architectures = table(*map(built, BUILDERS))
+test_architectures = table(*(built(name, "weights=None, progress=False") for name in BUILDERS))
 
 test_outputs = table(
     running("resnet18", "num_classes=5", 40),
