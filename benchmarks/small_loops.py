@@ -95,7 +95,7 @@ def main() -> int:
     known = {name: f"{module}.{name}" for module, names in LOOPS.items() for name in names.split()}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=[*known, *WRITES.split()], metavar="NAME", help="a loop or a write")
-    parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=10)
     options = parser.parse_args()
     if unknown := {*options.names} - {*known, *WRITES.split()}:
         parser.error(f"there is no loop or write named {min(unknown)}")

@@ -35,6 +35,7 @@ from paddle.static import pir_io
 # Kernels
 
 kernels = paddle._C_ops
+eager_kernels = core.eager.ops  # the same without patches, and never those of a static graph
 # With subscripts, `detach` and `data`, these are all the ways to a second tensor on the same memory.
 VIEW_KERNELS = (
     *("as_complex", "as_real", "as_strided", "diagonal", "flatten", "imag", "index_select_strided", "real", "reshape"),
@@ -88,11 +89,19 @@ has_memory: Callable[[Tensor], bool] = operator.methodcaller("_is_initialized") 
 set_body: Callable[[Tensor, Tensor], None] = Tensor._set_impl
 detached: Callable[[Tensor], Tensor] = Tensor.detach  # unpatched: it shares the body
 twin: Callable[[Tensor], Tensor] = Tensor._new_shared_tensor  # another object for the same body and history
+read_row: Callable[[Tensor, int, int], Tensor] = eager_kernels.index_select_strided  # a view; it checks nothing
 read_items: Callable[[Tensor, tuple[Any, ...]], Tensor] = Tensor._getitem_dygraph
 write_items: Callable[[Tensor, tuple[Any, ...], Any], None] = Tensor._setitem_dygraph
+address: Callable[[Tensor], int] = Tensor.data_ptr  # unpatched
+holds_dense_memory: Callable[[Tensor], bool] = Tensor._is_dense_tensor_hold_allocation
+count_write: Callable[[Tensor], None] = Tensor._bump_inplace_version  # for the checks of the backward pass
+copy_as_array: Callable[[Tensor], Any] = Tensor.numpy  # unpatched; it copies all the memory beneath a view
+first_element: Callable[[Tensor], Any] = Tensor._getitem_from_offset  # as a 0-d array
+on_same_memory: Callable[[Tensor], Tensor] = eager_kernels.share_data  # of a contiguous one; a version of its own
+CallableSize = type(core.eager.Tensor().size)  # of `x.size`: a number that holds the shape in `as_shape`
 
 
-_address, _is_dense, _view_dtype = Tensor.data_ptr, Tensor.is_dense, kernels.view_dtype  # unpatched
+_is_dense, _view_dtype = Tensor.is_dense, kernels.view_dtype  # unpatched
 
 
 def rebind(tensor: Tensor, source: Tensor) -> None:
@@ -109,9 +118,7 @@ def share_memory_of(source: Tensor, tensor: Tensor) -> None:
 
 def start_of_memory(tensor: Tensor) -> int:
     """The address of the memory that a tensor and its views share. 0 if it has none."""
-    return (
-        int(_address(tensor) - tensor.offset) if _is_dense(tensor) and tensor._is_dense_tensor_hold_allocation() else 0
-    )
+    return int(address(tensor) - tensor.offset) if _is_dense(tensor) and holds_dense_memory(tensor) else 0
 
 
 def on_memory(data: Any, shape: list[int], dtype: Any) -> Tensor:
@@ -136,6 +143,8 @@ def copied_to(tensor: Tensor, place: Any, wait: bool = True) -> Tensor:
 
 # Autograd
 
+is_grad_enabled: Callable[[], bool] = core._has_grad
+set_grad_enabled: Callable[[bool], None] = core._set_has_grad
 stored_gradient: Callable[[Tensor], Tensor | None] = operator.methodcaller("_grad_ivar")  # as sparse stand-ins do
 after_accumulation: Callable[[Tensor, Callable[[], None]], None] = Tensor._register_backward_hook  # for ever
 after_backward: Callable[[Callable[[], None]], None] = core.eager._add_backward_final_hook
@@ -201,10 +210,10 @@ def walk_graph(start: Any, known: set[int]) -> Iterator[tuple[int, Any, list[Any
     """The address, the node and the sources of each node behind `start` that is not yet `known`."""
     waiting = [start]
     while waiting:
-        if (node := waiting.pop()) is not None and (address := address_of(node)) not in known:
-            known.add(address)
+        if (node := waiting.pop()) is not None and (place := address_of(node)) not in known:
+            known.add(place)
             sources = list(filter(None, node.next_functions))
-            yield address, node, sources
+            yield place, node, sources
             waiting += sources
 
 

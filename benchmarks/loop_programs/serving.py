@@ -1,4 +1,4 @@
-"""One side of the benchmark. For each line `module.loop`, it runs that loop once and answers with a line of JSON."""
+"""One side of the benchmark. For each line `module.loop`, it runs that loop and answers with a line of JSON."""
 
 import importlib
 import json
@@ -7,14 +7,17 @@ import time
 
 import numpy as np
 
+RUNS = 3  # the first finds the caches filled by another side
 side, loops = sys.argv[1], {}
 for line in sys.stdin:
     name, *arguments = line.split()
     if is_new := line not in loops:
         module, _, function = name.partition(".")
         loops = {line: getattr(importlib.import_module(f"{side}.{module}"), function)(*map(int, arguments))}
-    start = time.process_time()
-    results = loops[line]()
-    seconds = time.process_time() - start
+    times = []
+    for _ in range(1 if is_new else RUNS):
+        start = time.process_time()
+        results = loops[line]()
+        times.append(time.process_time() - start)
     values = {key: np.asarray(value.tolist() if hasattr(value, "tolist") else value) for key, value in results.items()}
-    print(json.dumps([seconds, values if is_new else None], default=np.ndarray.tolist), flush=True)
+    print(json.dumps([min(times), values if is_new else None], default=np.ndarray.tolist), flush=True)

@@ -13,7 +13,10 @@ from paddle import Tensor
 from .. import _private as private
 
 _Parameter = paddle.nn.Parameter
-_HOST = paddle.CPUPlace()
+_HOST, _SINGLE = paddle.CPUPlace(), paddle.float32
+_HAS_ONLY_HOST = not (
+    paddle.is_compiled_with_cuda() or paddle.is_compiled_with_xpu() or paddle.device.get_all_custom_device_type()
+)
 
 
 class _Member(weakref.ref[Tensor]):
@@ -40,6 +43,8 @@ def family_of(tensor: Tensor) -> Family:
             family.is_anchored = True
         else:
             _join(tensor, family)
+            if hasattr(tensor, "_is_data"):  # of a parameter, as any other has the family of its source
+                family.is_anchored = True
     if not tensor.stop_gradient:
         if tensor.is_leaf:
             family.is_anchored = True
@@ -64,9 +69,13 @@ def add_alias(alias: Tensor, source: Tensor) -> Tensor:
 
 def add_view(view: Tensor, source: Tensor) -> Tensor:
     """Record a tensor that shows elements of `source`, and shares their history."""
-    _join(view, family_of(source))
-    if view.stop_gradient == source.stop_gradient:
-        view._view_of = base_of(source)
+    is_constant, family = source.stop_gradient, getattr(source, "_family", None)
+    if family is None or not is_constant:
+        family = family_of(source)
+    view._family = family
+    family.add(_Member(view, family.discard))
+    if view.stop_gradient == is_constant:
+        view._view_of = base_of(source) if hasattr(source, "_view_of") else source
     return view
 
 
@@ -84,7 +93,9 @@ def shows_same_memory(first: Tensor, second: Tensor) -> bool:
 
 def aliases_of(tensor: Tensor) -> list[Tensor]:
     """The other living tensors on its memory."""
-    members = (member() for member in tuple(getattr(tensor, "_family", None) or ()))
+    if not (family := getattr(tensor, "_family", None)):
+        return []
+    members = [member() for member in tuple(family)]
     others = {id(other): other for other in members if other is not None and other is not tensor}
     return [other for other in others.values() if shows_same_memory(other, tensor)]
 
@@ -101,8 +112,8 @@ def note_write(tensor: Tensor, version_before: int) -> None:
 
 def leave_family(tensor: Tensor) -> None:
     """For a tensor that has been given other memory."""
-    for name in ("_family", "_view_of", "_is_data"):
-        vars(tensor).pop(name, None)
+    for name in ("_family", "_view_of", "_is_data") if (records := vars(tensor)) else ():
+        records.pop(name, None)
 
 
 def adopt_memory(tensor: Tensor, source: Tensor) -> None:
@@ -120,19 +131,26 @@ def anchor(tensor: Tensor) -> Tensor:
 
 def fresh_body(tensor: Tensor) -> Tensor:
     """The same memory and layout with a version of its own, in no family."""
-    alias = private.kernels.empty([0], tensor.dtype, _HOST)
+    dtype = tensor.dtype
+    if _HAS_ONLY_HOST and dtype is _SINGLE and private.holds_dense_memory(tensor) and tensor.is_contiguous():
+        return private.on_same_memory(tensor)
+    alias = private.eager_kernels.empty([0], dtype, _HOST)
     private.share_memory_of(tensor, alias)
     return alias
 
 
 def unversioned(tensor: Tensor) -> Tensor:
     """The same memory, as a tensor whose changes autograd does not notice."""
-    return anchor(fresh_body(tensor))
+    _join(alias := fresh_body(tensor), family := Family())
+    family.is_anchored = True
+    return alias
 
 
 def add_data(tensor: Tensor) -> Tensor:
     """An alias whose changes autograd does not notice, and which moves with its family."""
-    alias = add_alias(fresh_body(tensor), tensor)
+    alias = fresh_body(tensor)
+    if type(tensor) is not _Parameter:
+        _join(alias, family_of(tensor))
     alias._is_data = True
     return alias
 

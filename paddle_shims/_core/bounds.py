@@ -7,6 +7,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from .devices import is_on_card
+from .host_arrays import elements_of, extremes
 
 
 def stray_index(indices: Tensor, low: int, end: int) -> int | None:
@@ -17,6 +18,6 @@ def stray_index(indices: Tensor, low: int, end: int) -> int | None:
         is_stray = private.kernels.logical_or(indices < low, indices >= end)
         private.checked_lookup(paddle.zeros([1]), is_stray.astype(paddle.int64).reshape([-1]))
         return None
-    positions = indices.numpy()
-    lowest, highest = int(positions.min()), int(positions.max())
+    positions = elements_of(indices)
+    lowest, highest = map(int, extremes(indices.numpy() if positions is None else positions))
     return lowest if lowest < low else highest if highest >= end else None

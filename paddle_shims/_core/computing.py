@@ -11,14 +11,19 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .adapting import renamed, with_out
-from .dtypes import COMPLEX, WIDER, DType, cast, category, default_dtype, result_type
+from .dtypes import COMPLEX, WIDER, DType, cast, category, default_dtype, result_type, widened
 from .patching import original
 from .tensors import TENSOR_TYPES, axis_of, is_tensor, is_tracked
 
 Function = Callable[..., Any]
 _NUMBERS = (int, float, complex, np.number, np.bool_)
+_ALWAYS_CHOSEN = frozenset(map(id, (paddle.float32, paddle.float64, paddle.int64)))  # so `where` cannot come back here
+_SINGLE = paddle.float32
+_OPERANDS = (*TENSOR_TYPES, *_NUMBERS)
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
+_SPECIAL_NAMES = frozenset((*_NUMPY_NAMES, "out"))
 
 
 class _Own:
@@ -45,8 +50,8 @@ def operator(function: Function, name: str | None = None) -> Function:
     def call(*args: Any, **kwargs: Any) -> Any:
         if args and not issubclass(type(args[0]), TENSOR_TYPES) and hasattr(args[0], method):
             return getattr(args[0], method)(*args[1:], **kwargs)
-        if not kwargs:
-            return function(*args)
+        if not kwargs or _SPECIAL_NAMES.isdisjoint(kwargs):
+            return function(*args, **kwargs)
         if not _NUMPY_NAMES.keys().isdisjoint(kwargs):
             kwargs = renamed(kwargs, _numpy_names(function))
         return storing(*args, **kwargs)
@@ -65,22 +70,34 @@ def is_number(value: object) -> bool:
     return isinstance(value, _NUMBERS)
 
 
+def _are_single(values: tuple[Any, ...]) -> bool:
+    for value in values:  # noqa: SIM110 - a generator costs twice as much
+        if type(value) is not Tensor or value.dtype is not _SINGLE:
+            return False
+    return True
+
+
 def operands(*values: Any, floats: bool = False) -> tuple[DType, list[Tensor]]:
     """The dtype of torch's result, and the operands in one that holds it and has CPU kernels.
 
     With `floats`, integers and bools count as the default dtype.
     """
+    if _are_single(values):
+        return _SINGLE, [*values]
     for value in values:
-        if not is_tensor(value) and not is_number(value):
+        if not isinstance(value, _OPERANDS):
             raise TypeError(f"expected a tensor or a number, not {type(value).__name__}")
     dtype = result_type(*values)
     if floats and category(dtype) < 2:
         dtype = default_dtype()
-    return dtype, [cast(value, WIDER.get(dtype, dtype)) for value in values]
+    wide = WIDER.get(dtype, dtype)
+    return dtype, [cast(value, wide) for value in values]
 
 
 def elementwise(name: str, *values: Any, floats: bool = False) -> Tensor:
     """Paddle's function of this name, with torch's promotion."""
+    if _are_single(values):
+        return getattr(own, name)(*values)
     dtype, tensors = operands(*values, floats=floats)
     return cast(getattr(own, name)(*tensors), dtype)
 
@@ -88,7 +105,8 @@ def elementwise(name: str, *values: Any, floats: bool = False) -> Tensor:
 def choose(condition: Tensor, if_true: Any, if_false: Any) -> Tensor:
     """`where` for a tensor and a number, or two tensors of one dtype."""
     dtype = (if_true if is_tensor(if_true) else if_false).dtype
-    return own.where(condition, cast(if_true, dtype), cast(if_false, dtype))
+    sides = cast(if_true, dtype), cast(if_false, dtype)
+    return (paddle if id(dtype) in _ALWAYS_CHOSEN else own).where(condition, *sides)
 
 
 def same(first: Tensor, second: Any) -> Tensor:
@@ -109,6 +127,8 @@ def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
 
 def reduced_axes(dim: Any, rank: int) -> list[int]:
     """The axes that `dim` names, in order. As in torch, None and an empty sequence name all."""
+    if type(dim) is int and rank:
+        return [axis_of(dim, rank)]
     dims = [] if dim is None else list(dim) if isinstance(dim, Sequence) else [dim]
     axes = sorted(axis_of(int(one), rank) for one in dims)
     if len(set(axes)) < len(axes):
@@ -120,8 +140,7 @@ def gathered(input: Tensor, indices: Tensor, axis: int) -> Tensor:
     """The elements at `indices` along an axis, for every dtype."""
     if 0 in indices.shape:
         return input.reshape([-1])[:0].reshape(indices.shape)
-    wide = cast(input, WIDER.get(input.dtype, input.dtype))
-    return cast(own.take_along_axis(wide, indices, axis, broadcast=False), input.dtype)
+    return cast(private.kernels.take_along_axis(widened(input), indices, axis % input.ndim), input.dtype)
 
 
 def require_elements(name: str, input: Tensor, axes: Sequence[int]) -> None:

@@ -56,7 +56,7 @@ def _only_card() -> int:
     return int(selected) if selected.isdecimal() else 0
 
 
-_FIRST_CARD = _only_card()
+_FIRST_CARD, _HAS_CARDS = _only_card(), gpu_count() > 0
 
 
 def vendor_count() -> int:
@@ -146,7 +146,7 @@ def card_index(place: Any) -> int | None:
 
 
 def is_on_card(tensor: Any) -> bool:
-    return _accelerator()[1] > 0 and isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
+    return _HAS_CARDS and isinstance(tensor, paddle.Tensor) and private.card_of(tensor.place) is not None
 
 
 def has_host_kernels(tensor: Any) -> bool:

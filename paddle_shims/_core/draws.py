@@ -12,6 +12,8 @@ from paddle import Tensor
 
 from .devices import accelerator_kind
 from .dtypes import COMPLEX, HALVES, WIDER, DType, cast, category, real_dtype
+from .host_arrays import TENSOR_DTYPES, host_tensor
+from .ordinary import is_unwatched
 from .patching import original
 from .placing import place_for_caller
 from .tensors import is_eager
@@ -64,13 +66,15 @@ class Layout(NamedTuple):
 
 def as_tensor(values: Array) -> Tensor:
     """On the device that is being drawn for."""
+    if values.dtype in TENSOR_DTYPES and is_unwatched():
+        return host_tensor(values)
     return Tensor(np.asarray(values, order="C"), place_for_caller() if accelerator_kind() else paddle.CPUPlace())
 
 
 def _is_double(dtype: DType) -> bool:
     if category(dtype) < 2:
         raise RuntimeError(f"this distribution needs a floating-point dtype, not {dtype}")
-    return dtype in (paddle.float64, paddle.complex128)
+    return dtype is not paddle.float32 and dtype in (paddle.float64, paddle.complex128)
 
 
 def _paired(parts: Array) -> Array:
@@ -110,6 +114,8 @@ def uniform(stream: Twister | None, layout: Layout, dtype: DType, low: float = 0
 
 
 def normal(stream: Twister | None, layout: Layout, dtype: DType, mean: float = 0, std: float = 1) -> Tensor:
+    if dtype is paddle.float32 and stream is not None and std >= 0:
+        return layout.tensor(stream.normal(layout.size, False, mean, std, layout.is_contiguous))
     is_double = _is_double(dtype)
     if not std >= 0:
         raise RuntimeError(f"the standard deviation must be at least 0, not {std}")

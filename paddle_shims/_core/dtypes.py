@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
 import paddle
 from paddle import Tensor
 
-from .tensors import is_tensor
+from .tensors import TENSOR_TYPES
 
 DType = Any  # paddle.dtype
 
@@ -27,6 +28,10 @@ _UNORDERED = {
     frozenset((paddle.float16, paddle.bfloat16)): paddle.float32,
     frozenset((paddle.float64, paddle.complex64)): paddle.complex128,
 }
+# By identity, since comparing and hashing dtypes is slow. A dtype that was unpickled is another object.
+_CATEGORIES = {id(one): level for level, kind in enumerate(((paddle.bool,), INTEGERS, FLOATS, COMPLEX)) for one in kind}
+_WIDER = {id(narrow): wide for narrow, wide in WIDER.items()}
+_PYTHON_CATEGORIES = {bool: 0, int: 1, float: 2}
 
 
 def default_dtype() -> DType:
@@ -35,6 +40,8 @@ def default_dtype() -> DType:
 
 def category(dtype: DType) -> int:
     """0 for bool, 1 for integers, 2 for floats, 3 for complex numbers."""
+    if (known := _CATEGORIES.get(id(dtype))) is not None:
+        return known
     return 3 if dtype in COMPLEX else 2 if dtype in FLOATS else int(dtype != paddle.bool)
 
 
@@ -43,6 +50,11 @@ def real_dtype(dtype: DType) -> DType:
 
 
 def promote_types(first: DType, second: DType) -> DType:
+    return first if first is second else _promoted_type(first, second)
+
+
+@functools.cache
+def _promoted_type(first: DType, second: DType) -> DType:
     return _UNORDERED.get(frozenset((first, second))) or max(first, second, key=_ORDER.index)
 
 
@@ -60,9 +72,13 @@ def scalar_dtype(value: Any) -> DType:
 
 def result_type(*operands: Any) -> DType:
     """Tensors with dimensions decide; 0-d tensors, and then Python numbers, only raise the category."""
+    if (shared := _shared_dtype(operands)) is not None:
+        return shared
     ranks: list[DType | None] = [None, None, None]
     for operand in operands:
-        rank, dtype = (int(operand.ndim == 0), operand.dtype) if is_tensor(operand) else (2, scalar_dtype(operand))
+        rank, dtype = (
+            (int(operand.ndim == 0), operand.dtype) if isinstance(operand, TENSOR_TYPES) else (2, scalar_dtype(operand))
+        )
         ranks[rank] = dtype if ranks[rank] is None else promote_types(ranks[rank], dtype)
     result, *weaker = (dtype for dtype in ranks if dtype is not None)
     for dtype in weaker:
@@ -72,13 +88,28 @@ def result_type(*operands: Any) -> DType:
     return result
 
 
+def _shared_dtype(operands: tuple[Any, ...]) -> DType | None:
+    """The usual case: tensors of one dtype, and Python numbers that it holds."""
+    shared, level = None, 0
+    for operand in operands:
+        if (own := _PYTHON_CATEGORIES.get(type(operand))) is not None:
+            level = own if own > level else level
+        elif not isinstance(operand, TENSOR_TYPES):
+            return None
+        elif shared is None:
+            shared = operand.dtype
+        elif operand.dtype is not shared:
+            return None
+    return shared if shared is not None and level <= _CATEGORIES.get(id(shared), -1) else None
+
+
 def cast(value: Any, dtype: DType) -> Tensor:
     """A tensor or a number as a tensor of this dtype; the same object if it is one already."""
-    if not is_tensor(value):
+    if not isinstance(value, TENSOR_TYPES):
         number = python_scalar(value)
         is_exact_as_double = not isinstance(number, complex) and (isinstance(number, float) or abs(number) < 2**53)
         return paddle.full([], number, dtype) if is_exact_as_double else paddle.to_tensor(number, dtype)
-    if value.dtype == dtype:
+    if (own := value.dtype) is dtype or own == dtype:
         return value
     # Paddle lets a gradient through a cast to integers.
     return (value if category(dtype) > 1 else value.detach()).astype(dtype)
@@ -97,4 +128,4 @@ def floating(value: Tensor) -> Tensor:
 
 def widened(value: Tensor) -> Tensor:
     """The tensor in a dtype for which Paddle has most kernels."""
-    return cast(value, WIDER.get(value.dtype, value.dtype))
+    return value if (wider := _WIDER.get(id(value.dtype))) is None else cast(value, wider)

@@ -11,20 +11,25 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from . import meta
 from .adapting import with_out
 from .devices import accelerator_kind, names_meta, place_of
 from .dtypes import DType, category
 from .moving import moved, pinned
+from .ordinary import is_unwatched
 from .placing import creating_on, is_meta_for_caller, place_for_caller
 from .random import drawing_from
 from .tensors import is_eager, is_tensor, unpacked
 
+_OPTIONS = frozenset(("out", "layout", "requires_grad", "pin_memory", "memory_format", "generator"))
 _PYTHON_TYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
 
 
 def as_int(value: Any) -> Any:
     """A Python int for anything that torch takes as one. A value of a static graph stays as it is."""
+    if type(value) is int:
+        return value
     if is_tensor(value):
         return operator.index(value.item()) if is_eager(value) else value
     return operator.index(value)
@@ -32,6 +37,8 @@ def as_int(value: Any) -> Any:
 
 def as_ints(values: Any) -> list[Any]:
     """One size or dimension, or a sequence of them, as a list."""
+    if type(values) in (list, tuple):
+        return [value if type(value) is int else as_int(value) for value in values]
     is_single = not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0
     return [as_int(value) for value in ([values] if is_single else values)]
 
@@ -74,6 +81,11 @@ def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
     @functools.wraps(function)
     def call(*args: Any, dtype: Any = None, **kwargs: Any) -> Tensor:
+        if is_unwatched() and _OPTIONS.isdisjoint(kwargs) and is_host(kwargs.get("device")):
+            kwargs.pop("device", None)
+            result = function(*args, dtype=as_dtype(dtype), **kwargs)
+            result.stop_gradient = True
+            return result
         out = kwargs.get("out")
         dtype = out.dtype if dtype is None and out is not None else as_dtype(dtype)
         device = out.place if isinstance(out, Tensor) else kwargs.get("device")
@@ -88,6 +100,12 @@ def factory(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
         return result
 
     return call
+
+
+def is_host(device: Any) -> bool:
+    if isinstance(device, str):
+        return str.__eq__(device, "cpu")
+    return device is None or (type(device) is private.Place and device is not meta.PLACE)
 
 
 def _on_meta(make: Callable[[], Tensor]) -> Tensor:

@@ -15,10 +15,12 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .aliases import add_view, shows_same_memory
+from .._private import has_memory, shares_memory
+from .aliases import add_view
 from .bounds import stray_index
 from .devices import has_host_kernels, is_on_card
 from .dtypes import FLOATS, cast, category, widened
+from .host_arrays import host_array, host_tensor
 from .moving import beside
 from .tensors import is_eager, is_tensor, is_tracked
 from .writing import write
@@ -68,7 +70,7 @@ def is_view(key: Key) -> bool:
 
 
 def _is_mask(item: Any) -> bool:
-    return is_tensor(item) and item.dtype == paddle.bool
+    return is_tensor(item) and item.dtype is paddle.bool
 
 
 def _width(item: Any) -> int:
@@ -194,10 +196,10 @@ def _read_axis_by_axis(tensor: Tensor, key: Key) -> Tensor:
 
 def view(tensor: Tensor, key: Key) -> Tensor:
     """`tensor[key]` for a key without tensors."""
-    if tensor.ndim > HIGHEST_RANK and any(item not in (None, ..., _WHOLE) for item in key):
+    if len(tensor.shape) > HIGHEST_RANK and any(item not in (None, ..., _WHOLE) for item in key):
         return _read_axis_by_axis(tensor, key)
     result = private.read_items(tensor, key)
-    return add_view(result, tensor) if shows_same_memory(result, tensor) else result
+    return add_view(result, tensor) if has_memory(result) and shares_memory(result, tensor) else result
 
 
 def read(tensor: Tensor, key: Key) -> Tensor:
@@ -212,7 +214,15 @@ def read(tensor: Tensor, key: Key) -> Tensor:
     order = selection.result_order(len(shape))
     if 0 in shape:
         return _nothing([shape[axis] for axis in order], part)
+    if not is_tracked(part) and (arrays := _host_arrays(part, *selection.indices)):
+        return host_tensor(arrays[0][tuple(arrays[1:])].transpose(order))
     return _dense(_permuted(_gathered(_dense(part), [beside(index, part) for index in selection.indices]), order))
+
+
+def _host_arrays(*tensors: Tensor) -> list[Any]:
+    """Of all, or of none."""
+    arrays = [host_array(tensor) for tensor in tensors]
+    return [] if any(array is None for array in arrays) else arrays
 
 
 def _gathered(tensor: Tensor, indices: list[Tensor]) -> Tensor:
@@ -300,6 +310,11 @@ def _assign_by_indices(tensor: Tensor, selection: _Selection, value: Tensor) -> 
         if is_tracked(value):
             private.write_items(tensor, (...,), tensor + value.sum())
         return
+    if not is_tracked(part, value) and (arrays := _host_arrays(part, value, *selection.indices)):
+        memory, source, *places = arrays
+        memory[tuple(place.copy() for place in places)] = source.copy()
+        private.count_write(tensor)
+        return
     target = part if part is tensor and part.is_contiguous() else part.clone()
     value = value.clone() if private.shares_memory(value, target) else value
     paddle.index_put_(
@@ -331,7 +346,7 @@ def new_axes_first(key: Key, rank: int) -> tuple[list[int], Key]:
 
 def is_misread_safely(tensor: Tensor, key: Key) -> bool:
     """Whether Paddle, which does not count a `None` before an index, picks existing elements of another axis."""
-    if is_view(key) or not any(item is None for item in key) or any(map(_is_mask, key)):
+    if not any(item is None for item in key) or is_view(key) or any(map(_is_mask, key)):
         return False
     items = _spelled_out(key, tensor.ndim)
     last = max(place for place, item in enumerate(items) if is_tensor(item))

@@ -47,6 +47,19 @@ def named_members(
                 yield f"{path}.{name}" if path else name, member
 
 
+def parameters_in(layer: Layer) -> Iterator[Tensor]:
+    """What `named_members` gives, without the cost of the names."""
+    waiting, seen = [layer], set()
+    while waiting:
+        if (owner := waiting.pop()) is not None and (identity := id(owner)) not in seen:
+            seen.add(identity)
+            for parameter in owner._parameters.values():
+                if parameter is not None and (identity := id(parameter)) not in seen:
+                    seen.add(identity)
+                    yield parameter
+            waiting += reversed(private.sublayers(owner).values())
+
+
 def transform_tensors(layer: Layer, function: Callable[[Tensor], Tensor], recurse: bool = True) -> None:
     """Cast or move every parameter, gradient and buffer. Parameters stay the same objects, as optimizers hold them."""
     for child in layer.children() if recurse else ():

@@ -29,13 +29,13 @@ PLACE = private.general_place(paddle.CPUPlace())  # told from the host's by its 
 _OPTIONS = {"flags": mmap.MAP_PRIVATE | 0x4000 * (sys.platform == "linux")} if hasattr(mmap, "MAP_PRIVATE") else {}
 SMALL = 1024  # Paddle and the shims keep sizes, bounds and verdicts in small tensors, so those keep their elements
 _blocks: weakref.WeakValueDictionary[int, mmap.mmap] = weakref.WeakValueDictionary()  # by address
-_users: set[object] = set()
+users: set[object] = set()
 _lock = threading.RLock()
 switches: list[Callable[[bool], None]] = []
 
 
 def is_in_use() -> bool:
-    return bool(_users)
+    return bool(users)
 
 
 def hold() -> Callable[[], None]:
@@ -45,17 +45,17 @@ def hold() -> Callable[[], None]:
 
     def change(apply: Callable[[object], None]) -> None:
         with _lock:
-            was_in_use = bool(_users)
+            was_in_use = bool(users)
             apply(user)
-            for switch in switches if was_in_use != bool(_users) else ():
+            for switch in switches if was_in_use != bool(users) else ():
                 switch(not was_in_use)
 
-    change(_users.add)
-    return functools.partial(change, _users.discard)
+    change(users.add)
+    return functools.partial(change, users.discard)
 
 
 def _block_of(value: object) -> mmap.mmap | None:
-    if not _users or not isinstance(value, Tensor) or not issubclass(type(value), Tensor):
+    if not users or not isinstance(value, Tensor) or not issubclass(type(value), Tensor):
         return None
     return _blocks.get(private.start_of_memory(value))
 

@@ -12,6 +12,7 @@ from .custom_nodes import CustomNode
 from .devices import HOST, accelerator_kind, card_index, place_of
 from .tensors import is_eager, is_tracked
 
+_HAS_CARDS = accelerator_kind() is not None
 _PINNED = "_stands_for_pinned"
 
 
@@ -29,6 +30,8 @@ class _Move(CustomNode):
 def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
     """The same object if it lies there already."""
     if device is None or not is_eager(tensor):
+        return tensor
+    if not _HAS_CARDS and not meta.users and isinstance(device, private.Place) and device is not meta.PLACE:
         return tensor
     place = place_of(device)
     if place is meta.PLACE:
@@ -50,7 +53,7 @@ def moved(tensor: Tensor, device: Any, non_blocking: bool = False) -> Tensor:
 
 def beside(value: Any, tensor: Tensor) -> Any:
     """What is to be written into a tensor: Paddle would move that to the place of the value."""
-    return moved(value, tensor.place) if accelerator_kind() is not None and is_eager(value) else value
+    return moved(value, tensor.place) if _HAS_CARDS and is_eager(value) else value
 
 
 def is_pinned(tensor: Tensor) -> bool:

@@ -31,7 +31,11 @@ def rectified(result: Any) -> Any:
 
 
 def is_rectified(value: Any) -> bool:
-    return _is_in_graph(value) and (hasattr(value, "_is_rectified") or hasattr(base_of(value), "_is_rectified"))
+    if type(value) is not Tensor or value.stop_gradient:
+        return False
+    if hasattr(value, "_is_rectified"):
+        return True
+    return hasattr(getattr(value, "_view_of", None), "_is_rectified") and base_of(value) is not value
 
 
 def inherit(target: Tensor, value: Tensor) -> None:

@@ -19,6 +19,7 @@ from paddle import Tensor
 
 from .. import _private as private
 from . import devices, meta, placing, random_states
+from .ordinary import is_unwatched
 from .random_states import State
 from .twister import Twister
 
@@ -210,12 +211,21 @@ def has_stream(generator: Any) -> bool:
     return (_named(generator) or default_generator)._stream is not None
 
 
-@contextmanager
-def drawing(generator: Any, model: Tensor | None = None) -> Iterator[Twister | None]:
+def drawing(generator: Any, model: Tensor | None = None) -> AbstractContextManager[Twister | None]:
     """Around each draw for the device of `model`, or else for that on which tensors are being made.
 
     Gives the stream to draw from. With None, the block uses Paddle's operators, and those advance `generator`.
     """
+    return (generator is None and usual_stream()) or _drawing(generator, model)
+
+
+def usual_stream() -> Twister | None:
+    """The default stream, if every draw that names no generator now comes from it. Enter it to draw."""
+    return default_generator._stream if _chosen.generator is None and is_unwatched() else None
+
+
+@contextmanager
+def _drawing(generator: Any, model: Tensor | None) -> Iterator[Twister | None]:
     if not paddle.in_dynamic_mode():
         yield None
         return

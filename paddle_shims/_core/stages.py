@@ -22,9 +22,11 @@ class Stage(Enum):
     META = "The meta device is first used."
     FLOPS = "A `FlopCounterMode` is entered."
 
+    __hash__ = object.__hash__  # that of an enumeration runs in Python
+
 
 listeners: list[Callable[[Stage], None]] = []
-_begun: set[Stage] = set()
+begun: set[Stage] = set()
 _finished: set[Stage] = set()
 _lock = threading.RLock()
 
@@ -34,8 +36,8 @@ def reach(stage: Stage) -> None:
     if stage in _finished:
         return
     with _lock:
-        if stage not in _begun:
-            _begun.add(stage)
+        if stage not in begun:
+            begun.add(stage)
             for listener in listeners:
                 listener(stage)
             _finished.add(stage)

@@ -7,6 +7,7 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from typing import Any
 
 import paddle
 from paddle import Tensor
@@ -24,36 +25,55 @@ class _Pass(threading.local):
 
     builds_graph = False
     spent: list[_Hooks] | None = None  # the hooks that have run, if the pass frees its graph
-    contexts: ExitStack | None = None
+    contexts: list[AbstractContextManager[None]] | None = None  # that have been entered
     endings: list[Callable[[bool], None]] | None = None  # of the outermost pass
 
 
 _pass = _Pass()
 
 
-@contextmanager
-def backward_pass(retains_graph: bool, builds_graph: bool) -> Iterator[None]:
+class backward_pass:
     """Afterwards hooks are dropped with their graph: the collector cannot see one that refers to its own tensor."""
-    earlier = _pass.builds_graph, _pass.spent, _pass.contexts
-    rules = second_order.building_graph(builds_graph) if builds_graph != _pass.builds_graph else nullcontext()
-    _pass.builds_graph, _pass.spent = builds_graph, None if retains_graph else []
-    is_outermost, has_succeeded = _pass.endings is None, False
-    if is_outermost:
-        _pass.endings = []
-    try:
+
+    def __init__(self, retains_graph: bool, builds_graph: bool) -> None:
+        self._retains_graph, self._builds_graph = retains_graph, builds_graph
+
+    def __enter__(self) -> None:
+        self._earlier = _pass.builds_graph, _pass.spent, _pass.contexts, private.is_grad_enabled()
+        changes_rules = self._builds_graph != _pass.builds_graph
+        _pass.builds_graph, _pass.spent, _pass.contexts = self._builds_graph, None if self._retains_graph else [], []
+        self._is_outermost = _pass.endings is None
+        if self._is_outermost:
+            _pass.endings = []
         # On a plug-in's device, Paddle would record the additions by which it accumulates gradients.
-        with paddle.set_grad_enabled(builds_graph), rules, ExitStack() as _pass.contexts:
-            yield
-        has_succeeded = True
-    except Exception as error:
-        if is_outermost and (explanation := second_order.explanation(error)):
-            raise explanation from None
-        raise
-    finally:
+        private.set_grad_enabled(self._builds_graph)
+        if changes_rules:
+            try:
+                for_rest_of_pass(second_order.building_graph(self._builds_graph))
+            except BaseException:
+                self._end(False)
+                raise
+
+    def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> None:
+        try:
+            if _pass.contexts:
+                stack = ExitStack()
+                for context in _pass.contexts:
+                    stack.push(context)
+                stack.__exit__(kind, error, trace)
+            if self._is_outermost and isinstance(error, Exception) and (explanation := second_order.explanation(error)):
+                raise explanation from None
+        except BaseException:
+            self._end(False)
+            raise
+        self._end(error is None)
+
+    def _end(self, has_succeeded: bool) -> None:
         for hooks in _pass.spent or ():
             hooks.table.clear()
-        _pass.builds_graph, _pass.spent, _pass.contexts = earlier
-        if is_outermost:
+        _pass.builds_graph, _pass.spent, _pass.contexts, was_enabled = self._earlier
+        private.set_grad_enabled(was_enabled)
+        if self._is_outermost:
             endings, _pass.endings = _pass.endings, None
             if endings:
                 with ExitStack() as stack:  # each runs, also if one raises
@@ -76,7 +96,8 @@ def pass_builds_graph() -> bool:
 def for_rest_of_pass(context: AbstractContextManager[None]) -> None:
     """Enter a context until the present backward pass ends."""
     if _pass.contexts is not None:
-        _pass.contexts.enter_context(context)
+        context.__enter__()
+        _pass.contexts.append(context)
 
 
 class _Hooks:

@@ -9,9 +9,14 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
+from .._private import is_grad_enabled as is_grad_enabled
 
 # Under `paddle.jit.to_static` a tensor is a `Value`, which is no `paddle.Tensor`.
 TENSOR_TYPES = (Tensor, private.Value)
+# Eager tensors without methods of their own, as a subclass or a sparse stand-in may have.
+PLAIN_TYPES = frozenset((Tensor, paddle.nn.Parameter))
+SEQUENCES = frozenset((list, tuple, paddle.Size))
+_INTS = frozenset((int,))
 
 
 def is_tensor(value: object) -> bool:
@@ -30,12 +35,16 @@ def is_sparse_stand_in(value: object) -> bool:
 
 def is_tracked(*values: object) -> bool:
     """Whether an operation on these values is recorded for the backward pass."""
-    return paddle.is_grad_enabled() and any(is_tensor(value) and not value.stop_gradient for value in values)  # type: ignore[attr-defined]
+    if is_grad_enabled():
+        for value in values:
+            if isinstance(value, TENSOR_TYPES) and not value.stop_gradient:
+                return True
+    return False
 
 
 def axis_of(dim: int, rank: int) -> int:
     """A dimension counted from the front. As in torch, a 0-d tensor takes 0 and -1."""
-    size = max(rank, 1)
+    size = rank or 1
     if not -size <= dim < size:
         raise IndexError(f"dimension {dim} is out of range for a tensor with {rank} dimensions")
     return int(dim) % size
@@ -45,3 +54,9 @@ def unpacked(sizes: Sequence[Any]) -> list[Any]:
     """Sizes given one by one, or as one sequence: `f(2, 3)` and `f((2, 3))`."""
     is_sequence = len(sizes) == 1 and hasattr(sizes[0], "__len__") and not is_tensor(sizes[0])
     return list(sizes[0] if is_sequence else sizes)
+
+
+def sizes_in(given: tuple[Any, ...]) -> list[int] | None:
+    """The same for Python's integers alone. None for anything else, and for no size at all."""
+    sizes = given[0] if len(given) == 1 and type(given[0]) in SEQUENCES else given
+    return list(sizes) if sizes and _INTS.issuperset(map(type, sizes)) else None

@@ -16,6 +16,8 @@ Array = NDArray[Any]
 WORDS = 624
 _PIECE = 1 << 15  # elements drawn at a time, so that intermediate arrays stay in the cache
 _DOUBLE_STEPS, _SINGLE_STEPS = 2**53, 2**24
+_FEW, _WORD = 4096, np.uint64(32)  # for so few numbers, `randint` spends most of its time on its arguments
+_FEW_TO_SHUFFLE = 200
 _BLOCK = 16  # of the normal variates that are made together
 
 
@@ -33,8 +35,17 @@ class Twister:
 
     def __init__(self, seed: int) -> None:
         self.seed, self.lock = seed, threading.RLock()
-        self._source = np.random.RandomState(seed % 2**32)  # numpy promises never to change this class's numbers
+        self._words = np.random.MT19937(0)
+        self._source = np.random.RandomState(self._words)  # numpy promises never to change this class's numbers
+        self._source.seed(seed % 2**32)
         self._spare_normal: float | None = None
+
+    def __enter__(self) -> Twister:
+        self.lock.acquire()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.lock.release()
 
     @classmethod
     def at(cls, position: Position) -> Twister:
@@ -54,12 +65,19 @@ class Twister:
     # A range that is a power of two makes numpy keep the low bits of one word, or of two with the high one first.
 
     def _bits(self, count: int, steps: int) -> Array:
+        if count <= _FEW and steps <= 2**32:
+            return self._words.random_raw(count).astype(np.uint32) & np.uint32(steps - 1)
+        if count <= _FEW:
+            words = self._words.random_raw(2 * count)
+            return (words[::2] << _WORD | words[1::2]) & np.uint64(steps - 1)
         return self._source.randint(0, steps, count, np.uint32 if steps <= 2**32 else np.uint64)
 
     def units(self, count: int, is_double: bool) -> Array:
         """Uniform in [0, 1)."""
         steps = _DOUBLE_STEPS if is_double else _SINGLE_STEPS
         dtype: Any = np.float64 if is_double else np.float32
+        if count <= _FEW:
+            return self._bits(count, steps).astype(dtype) * dtype(1 / steps)
         return in_pieces(count, dtype, lambda size: self._bits(size, steps).astype(dtype) * dtype(1 / steps))
 
     def uniform(self, count: int, is_double: bool, low: float, high: float) -> Array:
@@ -106,17 +124,29 @@ class Twister:
 
     def single_normals(self, count: int) -> Array:
         spare = [] if self._spare_normal is None else [self._spare_normal]
-        turns, tails = self.units((count - len(spare) + 1) // 2 * 2, True).reshape(-1, 2).T
-        radii, angles = np.sqrt(-2 * np.log1p(-tails)), 2 * math.pi * turns
-        values = np.concatenate([spare, np.stack([radii * np.cos(angles), radii * np.sin(angles)], 1).ravel()])
+        pairs = self.units((count - len(spare) + 1) // 2 * 2, True).reshape(-1, 2)
+        if count < _BLOCK:
+            for turn, tail in pairs.tolist():
+                radius, angle = math.sqrt(-2 * math.log1p(-tail)), 2 * math.pi * turn
+                spare += radius * math.cos(angle), radius * math.sin(angle)
+            values = np.array(spare)
+        else:
+            radii, angles = np.sqrt(-2 * np.log1p(-pairs[:, 1])), 2 * math.pi * pairs[:, 0]
+            values = np.concatenate([spare, np.stack([radii * np.cos(angles), radii * np.sin(angles)], 1).ravel()])
         self._spare_normal = float(values[count]) if len(values) > count else None
         return values[:count]
 
     def permutation(self, count: int) -> Array:
-        """Fisher and Yates's shuffle from the front, without a loop over its steps."""
+        """Fisher and Yates's shuffle from the front, without a loop over its steps if they are many."""
         steps = np.arange(count)
         if count < 2:
             return steps
+        if count <= _FEW_TO_SHUFFLE:
+            places = steps.tolist()
+            for step, word in enumerate(self._words.random_raw(count - 1).tolist()):
+                other = step + word % (count - step)
+                places[step], places[other] = places[other], places[step]
+            return np.array(places, steps.dtype)
         offsets = np.append(self._bits(count - 1, 2**32), 0) % (count - steps)
         targets, visitors = np.divmod(np.sort((steps + offsets) * count + steps), count)
         is_again = targets[1:] == targets[:-1]
@@ -135,7 +165,9 @@ class Twister:
         self, weights: Array, count: int, replacement: bool, arranged: Callable[[Array], Array] | None = None
     ) -> Array:
         """`count` places in each row. `arranged` lays one number for each weight out like the weights."""
-        if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any(-1).all()):
+        lowest, highest = (weights.item(weights.argmin()), weights.item(weights.argmax())) if weights.size else (0, 0)
+        has_sums = lowest > 0 or (highest > 0 and weights.size == weights.shape[-1]) or weights.any(-1).all()
+        if not (lowest >= 0 and highest < math.inf and has_sums):
             raise RuntimeError("multinomial needs finite weights of at least 0, with a positive sum")
         if replacement and count > 1:
             sums = np.cumsum(np.atleast_2d(weights), -1)
@@ -204,6 +236,7 @@ def _make_normal(units: Array, mean: float, std: float) -> None:
     """Box and Muller's transform, in place. In each block, element j pairs with element j + 8."""
     blocks, number = units.reshape(-1, 2, _BLOCK // 2), units.dtype.type
     radii, angles = np.sqrt(-2 * np.log(1 - blocks[:, 0])), number(2 * math.pi) * blocks[:, 1]
-    blocks[:, 0], blocks[:, 1] = radii * np.cos(angles), radii * np.sin(angles)
+    np.multiply(radii, np.cos(angles), blocks[:, 0])
+    np.multiply(radii, np.sin(angles), blocks[:, 1])
     if (mean, std) != (0, 1):
         units[:] = _scaled(units, number(std), number(mean))

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
-from paddle import Tensor
+from paddle import Tensor, in_dynamic_mode
 
 from .. import _private as private
 from . import aliases, meta, origins, regions
@@ -25,17 +25,71 @@ from .moving import beside
 from .regions import Region
 from .static_links import succeed
 from .tensor_hooks import keeping_retention
-from .tensors import is_eager, is_sparse_stand_in, is_tracked
+from .tensors import PLAIN_TYPES, is_eager, is_grad_enabled, is_sparse_stand_in, is_tracked
+
+_HARMLESS_RECORDS = frozenset(("_earlier_writes", "_is_rectified"))
+
+
+def can_overwrite(target: Any) -> bool:
+    """Whether a value without a gradient can go straight into the memory of a tensor, which lies in one piece."""
+    return (
+        type(target) in PLAIN_TYPES
+        and target.is_leaf
+        and (target.stop_gradient or not is_grad_enabled())
+        and not getattr(getattr(target, "_family", None), "is_in_graph", False)
+        and private.holds_dense_memory(target)
+        and target.is_contiguous()
+        and not meta.users
+        and in_dynamic_mode()
+    )
+
+
+def can_take_over(target: Any) -> bool:
+    """Whether a tensor can simply stand for a new result in a graph, as it has no alias, no hook and no gradient."""
+    return (
+        type(target) is Tensor
+        and _HARMLESS_RECORDS.issuperset(vars(target))
+        and (target.stop_gradient or not target.is_leaf)
+        and private.holds_dense_memory(target)
+        and target.is_contiguous()
+        and not meta.users
+    )
+
+
+def _is_taken_over(target: Tensor, value: Tensor) -> bool:
+    """For a value that nothing else refers to."""
+    fits = (
+        type(value) is Tensor
+        and not value.is_leaf
+        and not value.stop_gradient
+        and is_grad_enabled()
+        and can_take_over(target)
+        and _HARMLESS_RECORDS.issuperset(records := vars(value))
+        and value.dtype is target.dtype
+        and (shape := value.shape) == target.shape
+        and 0 not in shape
+        and value.is_contiguous()
+        and not value.offset
+        and not private.shares_memory(value, target)
+        and beside(value, target) is value
+    )
+    if fits:
+        version = aliases.version_of(target)
+        private.rebind(target, value)
+        vars(target).clear()
+        vars(target).update(records)
+        aliases.note_write(target, version)
+    return fits
 
 
 def update(target: Tensor, function: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
     """Replace `target` by `function(target, *args, **kwargs)`. Returns what `write` returns."""
     operands = (*args, *kwargs.values())
-    if not is_eager(target) or is_sparse_stand_in(target) or not is_tracked(target, *operands):
+    if not issubclass(type(target), Tensor) or not is_tracked(target, *operands):
         return write(target, function(target, *args, **kwargs))
     # The backward of `function` may need the old elements.
     value = function(target.clone() if _stays(target) else target, *args, **kwargs)
-    return write(target, value, is_new=not any(value is operand for operand in operands))
+    return write(target, value, is_new=id(value) not in map(id, operands))
 
 
 def in_place_variant(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -52,7 +106,7 @@ def in_place_variant(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
 def change(target: Tensor, operator: Callable[..., Any], *args: Any, **kwargs: Any) -> Tensor:
     """Apply one of Paddle's own in-place operators to an eager tensor."""
     if not is_tracked(target, *args, *kwargs.values()):
-        _set_aside_what_is_saved(target)
+        prepare_overwrite(target)
     elif (target.stop_gradient or not target.is_leaf) and target.is_dense():  # of a leaf, Paddle has its own opinion
         operator(changed := target.clone(), *args, **kwargs)
         return write(target, changed, is_new=True)
@@ -67,9 +121,11 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     As in torch's arithmetic, floats do not go into integers unless `casting` is set.
     `is_new` promises that nothing else refers to `value`, which saves a copy.
     """
+    if (is_new and _is_taken_over(target, value)) or (can_overwrite(target) and is_copied(value, target)):
+        return target
     if is_sparse_stand_in(target):
         return target.copy_(value)
-    if meta.is_in_use() and (meta.is_meta(target) or meta.is_meta(value)):
+    if meta.users and (meta.is_meta(target) or meta.is_meta(value)):
         if not meta.is_meta(target):
             raise meta.refuse_reading()
         return target
@@ -87,7 +143,7 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
             )
         value = paddle.expand(value, target.shape)
     if not is_tracked(target, value):
-        _set_aside_what_is_saved(target)
+        prepare_overwrite(target)
         _copy_elements(value, target)
     elif target.is_leaf and not target.stop_gradient:
         raise RuntimeError("a leaf tensor that requires grad cannot be changed in place")
@@ -96,15 +152,36 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     return target
 
 
+def is_copied(value: Tensor, target: Tensor) -> bool:
+    """Copy a value that fits as it is into a tensor that can be overwritten."""
+    fits = (
+        type(value) in PLAIN_TYPES
+        and (value.stop_gradient or not is_grad_enabled())
+        and value.dtype is target.dtype
+        and (shape := value.shape) == target.shape
+        and 0 not in shape
+        and private.holds_dense_memory(value)
+        and value.is_contiguous()
+        and not private.shares_memory(value, target)
+        and beside(value, target) is value
+    )
+    if fits:
+        private.eager_kernels.assign_out_(private.detached(value), private.detached(target))
+    return fits
+
+
 def data_of(tensor: Tensor) -> Tensor:
     """`tensor.data`. As in torch, the backward pass sees a write to it, and does not raise."""
-    if family_of(tensor).is_read_by_its_producer:
-        _set_aside_what_is_saved(tensor)
+    if getattr(getattr(tensor, "_family", None), "is_read_by_its_producer", False):
+        prepare_overwrite(tensor)
     return aliases.add_data(tensor)
 
 
 def rebind(target: Tensor, value: Tensor) -> Tensor:
     """Make the Python object `target` stand for the memory and the history of `value`."""
+    if not hasattr(target, "_hooks"):
+        private.rebind(target, value)
+        return target
     with keeping_retention(target):
         private.rebind(target, value)
     return target
@@ -170,7 +247,7 @@ def _write_tracked(target: Tensor, value: Tensor) -> None:
     origins.inherit(target, value)
 
 
-def _set_aside_what_is_saved(target: Tensor) -> None:
+def prepare_overwrite(target: Tensor) -> None:
     """Before a write that leaves the history as it is."""
     if target.is_leaf and not getattr(getattr(target, "_family", None), "is_in_graph", False):
         return
@@ -182,6 +259,8 @@ def _set_aside_what_is_saved(target: Tensor) -> None:
 
 def _stays(tensor: Tensor) -> bool:
     """Whether a write goes to the present memory."""
+    if type(tensor) is Tensor and not vars(tensor):
+        return False
     is_anchored = getattr(getattr(tensor, "_family", None), "is_anchored", False)
     return is_anchored or isinstance(tensor, paddle.nn.Parameter) or aliases.is_data(tensor)
 
@@ -217,4 +296,4 @@ def _copy_elements(source: Tensor, target: Tensor) -> None:
     if 0 not in target.shape:
         source, memory = private.detached(source), private.detached(target)
         overlaps = private.shares_memory(source, memory)
-        paddle.assign(source.clone() if overlaps or not source.is_contiguous() else source, memory)
+        private.kernels.assign_out_(source.clone() if overlaps or not source.is_contiguous() else source, memory)

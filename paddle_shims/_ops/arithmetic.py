@@ -7,9 +7,11 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.computing import choose, elementwise, is_number, operands, operator, own, same, with_gradient_of
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, cast, category, python_scalar, result_type
+from .._core.ordinary import is_single
 
 __all__ = [
     *("add", "addcdiv", "addcmul", "div", "float_power", "floor_divide", "fmod", "mul", "pow", "remainder", "rsub"),
@@ -21,8 +23,10 @@ def _combined(name: str, input: Any, other: Any, last: Any, alpha: Any) -> Tenso
     """`last` serves the deprecated order `(input, alpha, other)`."""
     if last is not None:
         alpha, other = other, last
+    if type(alpha) is int and alpha == 1 and is_single(input) and is_single(other):
+        return getattr(private.kernels, name)(input, other)
     dtype, (a, b) = operands(input, other)
-    if category(result_type(alpha)) > max(category(dtype), 1):
+    if type(alpha) is not int and category(result_type(alpha)) > max(category(dtype), 1):
         raise RuntimeError(f"alpha={alpha} does not fit a result of type {dtype}")
     if not is_number(alpha) or alpha != 1:
         b = own.multiply(b, cast(alpha, b.dtype))
@@ -76,6 +80,8 @@ def floor_divide(input: Any, other: Any) -> Tensor:
     dtype, (a, b) = operands(input, other)
     if category(dtype) > 1:
         return cast(with_gradient_of((a + b) * 0, own.floor_divide(a, b)), dtype)
+    if type(other) is int and other > 0:
+        return cast(own.floor_divide(a, b), dtype)
     # The processor traps on the smallest integer divided by -1.
     return cast(choose(b == -1, -a, own.floor_divide(a, choose(b == -1, 1, b))), dtype)
 
@@ -111,6 +117,8 @@ def pow(input: Any = None, exponent: Any = None, *, self: Any = None) -> Tensor:
     if dtype in COMPLEX:
         return _complex_power(*(operand + paddle.zeros_like(base * power) for operand in (base, power)))
     if category(dtype) > 1:
+        if is_number(exponent) and exponent == 2:
+            return cast(own.square(base), dtype)
         is_plain_number = is_number(exponent) and base.dtype == paddle.float32
         return cast(own.pow(base, python_scalar(exponent) if is_plain_number else power), dtype)
     if is_number(exponent) and exponent < 0:

@@ -10,6 +10,7 @@ import paddle
 
 from .._core.tensors import is_tensor
 from .._core.writing import update
+from .overwriting import overwriting
 
 __all__ = [
     "iadd",
@@ -36,7 +37,7 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
 
     augmented.__name__ = augmented.__qualname__ = f"i{name}"
     augmented.__doc__ = f"`operator.i{name}`, changing a tensor in place."
-    return paddle.jit.not_to_static(augmented)  # which would look for the new name in the source
+    return overwriting(name, paddle.jit.not_to_static(augmented))  # which would look for the new name in the source
 
 
 iadd = _augmented("add")

@@ -8,9 +8,11 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.computing import Function, choose, elementwise, operands, operator, own, same, with_gradient_of
 from .._core.dtypes import cast, category
-from .._core.tensors import is_tensor
+from .._core.ordinary import is_ordinary
+from .._core.tensors import is_tensor, is_tracked
 from .unary import exp2
 
 __all__ = [
@@ -18,6 +20,8 @@ __all__ = [
     *("igammac", "lcm", "ldexp", "lerp", "logaddexp", "logaddexp2", "maximum", "minimum", "nextafter"),
     *("tensor_where", "where", "xlogy"),
 ]
+
+_BOUNDS = {int, float, type(None)}
 
 
 def _promoting(name: str) -> Function:
@@ -63,6 +67,10 @@ tensor_where = operator(_where_method, "where")
 def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
         raise RuntimeError("clamp() needs `min` or `max`")
+    if is_ordinary(input) and not is_tracked(input) and {type(min), type(max)} <= _BOUNDS:
+        low, high = -math.inf if min is None else float(min), math.inf if max is None else float(max)
+        if low <= high:
+            return private.eager_kernels.clip(input, low, high)
     dtype, (x, *bounds) = operands(input, *(bound for bound in (min, max) if bound is not None))
     # A comparison with NaN is false, so a NaN in `x` stays. An element on a bound keeps its gradient.
     if min is not None:

@@ -9,9 +9,11 @@ import paddle
 from paddle import Tensor
 
 from .._core.aliases import anchor
-from .._core.dtypes import DType, cast, result_type, scalar_dtype
+from .._core.dtypes import DType, cast, default_dtype, result_type, scalar_dtype
 from .._core.factories import as_dtype, factory
+from .._core.host_arrays import TENSOR_DTYPES, are_numbers, host_tensor
 from .._core.moving import moved
+from .._core.ordinary import is_unwatched
 from .._core.placing import is_making_meta, place_for_caller
 from .._core.tensors import is_eager, is_tensor
 
@@ -64,8 +66,23 @@ def _copied(data: Any, dtype: DType) -> Tensor:
     return cast(_from_array(np.asarray(data)), dtype)
 
 
+def _plain_array(data: Any, dtype: DType) -> np.ndarray | None:
+    """Of an array, a Python number or lists of them, in torch's dtype if none is given."""
+    if type(data) is np.ndarray:
+        return data if data.dtype in TENSOR_DTYPES else None
+    if not are_numbers([data]):
+        return None
+    array = np.array(data)
+    if dtype is None and array.dtype.kind == "f":
+        is_single = default_dtype() is paddle.float32 and array.size and np.abs(array).max() < 1e38
+        return array.astype(np.float32) if is_single else None
+    return array if array.dtype in TENSOR_DTYPES else None
+
+
 @factory
 def tensor(data: Any, *, dtype: DType) -> Tensor:
+    if is_unwatched() and (array := _plain_array(data, dtype)) is not None:
+        return host_tensor(array) if dtype is None else cast(host_tensor(array), dtype)
     result = _copied(data, dtype)
     return result if is_making_meta() else moved(result, data.place if is_eager(data) else place_for_caller())
 

@@ -86,13 +86,12 @@ def type(self: Tensor, dtype: DType = None, non_blocking: bool = False, *, memor
 
 @or_own_method
 def copy_(self: Tensor, other: Any, non_blocking: bool = False) -> Tensor:
-    source = moved(other, self.place if is_eager(self) else None) if is_tensor(other) else cast(other, self.dtype)
-    return write(self, source, casting=True)
+    return write(self, other if is_tensor(other) else cast(other, self.dtype), casting=True)
 
 
 @or_own_method
 def numel(input: Tensor) -> int:
-    return math.prod(input.shape) if -1 not in input.shape else paddle.numel(input)
+    return math.prod(shape) if -1 not in (shape := input.shape) else paddle.numel(input)
 
 
 @or_own_method

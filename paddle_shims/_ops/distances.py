@@ -11,6 +11,7 @@ from paddle import Tensor
 from .._core.adapting import with_numpy_names
 from .._core.autocasting import wide_on_cards
 from .._core.dtypes import cast, floating, promoted, widened
+from .._core.ordinary import is_positive
 from .joining import broadcast_tensors
 
 __all__ = ["cdist", "cosine_similarity", "pairwise_distance", "pdist"]
@@ -21,6 +22,8 @@ _MOST_ROWS_WITHOUT_PRODUCT = 25
 
 def _power(base: Tensor, exponent: float) -> Tensor:
     """A positive power of a tensor without negative elements, whose gradient at zero is zero and not infinite."""
+    if exponent == 0.5 and is_positive(base):
+        return paddle.sqrt(base)
     is_zero = (base == 0).astype(base.dtype).detach()
     safe = base + is_zero
     return (paddle.sqrt(safe) if exponent == 0.5 else safe**exponent) * (1 - is_zero)

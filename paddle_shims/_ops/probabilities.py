@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import math
+
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.adapting import with_numpy_names, with_out
 from .._core.autocasting import wide_on_cards
 from .._core.dtypes import DType, cast, category, widened
+from .._core.ordinary import is_ordinary, range_of
 from .._core.tensors import axis_of
 
 __all__ = ["log_softmax", "softmax"]
+
+_MOST_FOR_KERNEL, _WIDEST_EXACT_RANGE = 2048, 60
 
 
 def _scores(input: Tensor, dtype: DType) -> Tensor:
@@ -24,6 +30,8 @@ def _scores(input: Tensor, dtype: DType) -> Tensor:
 @with_out
 @with_numpy_names
 def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
+    if dtype is None and is_ordinary(input):
+        return private.eager_kernels.softmax(input, axis_of(dim, len(input.shape)))
     scores = _scores(input, dtype)
     return cast(F.softmax(widened(scores), axis_of(dim, input.ndim)), scores.dtype)
 
@@ -32,7 +40,13 @@ def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
 @with_numpy_names
 @wide_on_cards
 def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
-    """Paddle's own kernel stops 64 below the maximum, and on a CPU is slower than these operators."""
+    """Paddle's own kernel stops 64 below the maximum, and on many scores is slower than these operators."""
+    if dtype is None and is_ordinary(input) and input.shape:
+        run, axes = private.eager_kernels, [axis_of(dim, len(input.shape))]
+        if math.prod(input.shape) <= _MOST_FOR_KERNEL and (ends := range_of(input))[1] - ends[0] < _WIDEST_EXACT_RANGE:
+            return run.log_softmax(input, axes[0])
+        shifted = run.subtract(input, run.max(private.detached(input), axes, True))
+        return run.subtract(shifted, run.log(run.sum(run.exp(shifted), axes, None, True)))
     scores, axis = _scores(input, dtype), axis_of(dim, input.ndim)
     if 0 in scores.shape:
         return scores.clone()

@@ -8,18 +8,23 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core import second_order
 from .._core.autocasting import wide, wide_on_cards
 from .._core.computing import choose, operands, operator, own, reduced_axes, require_floats, same, with_gradient_of
 from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
 from .._core.former_paths import former_names
-from .._core.tensors import is_tracked
+from .._core.host_arrays import is_on_host
+from .._core.ordinary import is_positive, range_of
+from .._core.tensors import is_tensor, is_tracked
 
 __all__ = [
     *("all", "any", "count_nonzero", "dist", "logsumexp", "mean", "nanmean", "nansum", "prod", "renorm"),
     *("std", "std_mean", "sum", "var", "var_mean"),
 ]
+
+_SUMMED = frozenset(map(id, (paddle.float32, paddle.float64, paddle.int64, paddle.bool)))  # to torch's dtype
 
 
 def accumulating(input: Tensor, dtype: DType) -> tuple[DType, Tensor]:
@@ -47,6 +52,9 @@ def _average(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
 
 @operator
 def sum(input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: DType = None) -> Tensor:
+    is_usual = dtype is None and is_on_host(input) and id(input.dtype) in _SUMMED
+    if is_usual and (shape := input.shape) and 0 not in shape:
+        return private.kernels.sum(input, [] if dim is None else reduced_axes(dim, len(shape)), None, bool(keepdim))
     dtype, x = accumulating(input, dtype)
     return cast(_total(x, reduced_axes(dim, x.ndim), keepdim), dtype)
 
@@ -130,6 +138,12 @@ def count_nonzero(input: Tensor, dim: Any = None) -> Tensor:
 @operator
 @wide_on_cards
 def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
+    lowest, highest = range_of(input)
+    if -math.inf < lowest <= highest < math.inf and (axes := reduced_axes(dim, input.ndim)):
+        run = private.eager_kernels
+        peak = run.max(private.detached(input), axes, True)
+        result = run.add(run.log(run.sum(run.exp(run.subtract(input, peak)), axes, None, True)), peak)
+        return result if keepdim else run.squeeze(result, axes)
     dtype, (x,) = operands(input, floats=True)
     axes = reduced_axes(dim, x.ndim)
     if not axes or 0 in x.shape:
@@ -143,6 +157,8 @@ def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
 
 def _root(x: Tensor, degree: float) -> Tensor:
     """As in torch's norms and deviations, the gradient at 0 is 0."""
+    if degree == 2 and is_positive(x):
+        return private.eager_kernels.sqrt(x)
     is_zero = same(x, 0)
     safe = choose(is_zero, 1, x)
     # Paddle's square root of infinity is NaN.
@@ -161,7 +177,12 @@ def _moments(
     axes = reduced_axes(dim, x.ndim)
     center = _average(x, axes, True)
     deviations = own.abs(x - center) if x.dtype in COMPLEX else x - center
-    freedom = own.clip(cast(_count(x, axes) - correction, deviations.dtype), min=0)
+    freedom = _count(x, axes) - correction
+    freedom = (
+        own.clip(cast(freedom, deviations.dtype), min=0)
+        if is_tensor(freedom)
+        else cast(max(freedom, 0), deviations.dtype)
+    )
     spread = _total(deviations * deviations, axes, keepdim) / freedom
     center = center if keepdim or not axes else center.squeeze(axes)
     return cast(_root(spread, 2) if is_root else spread, real_dtype(input.dtype)), cast(center, input.dtype)

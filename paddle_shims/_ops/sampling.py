@@ -16,12 +16,14 @@ from .._core.adapting import or_own_method, with_out
 from .._core.devices import is_on_card
 from .._core.draws import SIGNIFICANT_BITS, Layout
 from .._core.dtypes import DType, cast, category, default_dtype, result_type, widened
-from .._core.factories import as_int, as_ints, factory, sizes_of
-from .._core.patching import original
+from .._core.factories import as_int, as_ints, factory, is_host, sizes_of
+from .._core.host_arrays import elements_of, host_tensor
+from .._core.ordinary import is_ordinary, is_single, range_of
+from .._core.patching import Function, original
 from .._core.placing import is_making_meta
-from .._core.random import drawing
-from .._core.tensors import is_eager, is_tensor, is_tracked
-from .._core.twister import Twister
+from .._core.random import drawing, usual_stream
+from .._core.tensors import is_eager, is_tensor, is_tracked, sizes_in
+from .._core.twister import Array, Twister
 from .._core.writing import write
 
 __all__ = [
@@ -52,6 +54,36 @@ def _layout(sizes: tuple[Any, ...], size: Any) -> Layout:
     return size if isinstance(size, Layout) else Layout(sizes_of(sizes, size))
 
 
+def _usually(draw: Callable[[Twister, int], Array]) -> Callable[[Function], Function]:
+    """In front of a factory: the same numbers by a shorter way, for a call with nothing but sizes in float32."""
+
+    def decorate(general: Function) -> Function:
+        @functools.wraps(general)
+        def call(*sizes: Any, **options: Any) -> Tensor:
+            is_usual = not options or (len(options) == 1 and is_host(options.get("device", False)))
+            if is_usual and (shape := sizes_in(sizes)) and min(shape) > 0 and (stream := usual_stream()):
+                return _drawn(draw, stream, shape) if default_dtype() is paddle.float32 else general(*sizes, **options)
+            return general(*sizes, **options)
+
+        return call
+
+    return decorate
+
+
+def _drawn(draw: Callable[[Twister, int], Array], stream: Twister, shape: list[int]) -> Tensor:
+    with stream:
+        return host_tensor(draw(stream, math.prod(shape)).reshape(shape))
+
+
+def _uniform(stream: Twister, count: int) -> Array:
+    return stream.units(count, False)
+
+
+def _normal(stream: Twister, count: int) -> Array:
+    return stream.normal(count, False, 0, 1)
+
+
+@_usually(_uniform)
 @factory
 def rand(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
     if is_making_meta():
@@ -60,6 +92,7 @@ def rand(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
         return draws.uniform(stream, _layout(sizes, size), dtype or default_dtype())
 
 
+@_usually(_normal)
 @factory
 def randn(*sizes: Any, size: Any = None, dtype: DType) -> Tensor:
     if is_making_meta():
@@ -81,8 +114,11 @@ def randint(*args: Any, low: Any = 0, high: Any = None, size: Any = None, dtype:
     return cast(drawn, dtype or paddle.int64)
 
 
-def _like(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+def _like(function: Function, draw: Callable[[Twister, int], Array] | None = None) -> Function:
     def call(input: Tensor, *args: Any, dtype: Any = None, device: Any = None, **options: Any) -> Tensor:
+        is_usual = device is dtype is None and not args and not options and is_single(input) and input.is_contiguous()
+        if is_usual and draw and (stream := usual_stream()):
+            return _drawn(draw, stream, input.shape)
         device = input.place if device is None and is_eager(input) else device
         layout, form = Layout.like(input), str(options.get("memory_format"))
         if "contiguous" in form:
@@ -95,7 +131,7 @@ def _like(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return call
 
 
-rand_like, randn_like, randint_like = map(_like, (rand, randn, randint))
+rand_like, randn_like, randint_like = _like(rand, _uniform), _like(randn, _normal), _like(randint)
 
 
 @factory
@@ -108,7 +144,7 @@ def randperm(n: Any, *, dtype: DType) -> Tensor:
 
 def _without_slope(sample: Tensor, *parameters: Any) -> Tensor:
     """As in torch, a sample is part of its parameters' graph, and sends them a gradient of zero."""
-    sample = sample.detach()
+    sample = sample if sample.stop_gradient else sample.detach()
     for parameter in filter(is_tracked, parameters):
         sample = paddle.where(paddle.ones_like(sample, "bool"), sample, cast(parameter, sample.dtype))
     return sample
@@ -141,11 +177,18 @@ def _normal_around(mean: Any, std: Any, generator: Any) -> Tensor:
 
 
 def _trials(model: Tensor, layout: Layout, p: Any, generator: Any) -> Tensor:
-    if _is_readable(p) and not bool(((p >= 0) & (p <= 1)).all() if is_tensor(p) else 0 <= p <= 1):
+    lowest, highest = range_of(p)
+    if (
+        not 0 <= lowest <= highest <= 1
+        and _is_readable(p)
+        and not bool(((p >= 0) & (p <= 1)).all() if is_tensor(p) else 0 <= p <= 1)
+    ):
         raise RuntimeError("a probability must lie between 0 and 1")
     with drawing(generator, model) as stream:
         if not is_tensor(p):
             return draws.trials(stream, layout, model.dtype, float(p))
+        if stream is not None and lowest <= highest and layout.axes is None and p.shape == list(layout.shape):
+            return cast(host_tensor(stream.units(layout.size, False).reshape(p.shape) < elements_of(p)), model.dtype)
         dtype = paddle.float64 if p.dtype == paddle.float64 else paddle.float32
         return cast(draws.uniform(stream, layout, dtype) < cast(p, dtype), model.dtype)
 
@@ -159,6 +202,10 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Any = None) -
 @or_own_method
 @with_out
 def multinomial(input: Tensor, num_samples: int, replacement: bool = False, *, generator: Any = None) -> Tensor:
+    if type(num_samples) is int and is_ordinary(input) and 0 < len(shape := input.shape) < 3 and input.is_contiguous():
+        with drawing(generator, input) as stream:
+            if stream is not None and num_samples > 0 and (replacement or num_samples <= shape[-1]):
+                return host_tensor(stream.categories(elements_of(input), num_samples, replacement))  # type: ignore[arg-type]
     weights, count = widened(input.detach()), as_int(num_samples)
     if input.ndim not in (1, 2) or category(input.dtype) != 2:
         raise RuntimeError(f"multinomial needs a vector or a matrix of floats, not {input.dtype} of {input.shape}")

@@ -15,6 +15,7 @@ from .._core.factories import as_int
 from .._core.tensors import axis_of, is_eager, is_tensor, is_tracked
 from .._core.writing import in_place_variant
 from .gathering import as_index, gather
+from .indexed_writes import in_proportion
 from .joining import atleast_1d, broadcast_tensors, expanded
 from .shapes import as_strided, reshape, select
 
@@ -257,4 +258,5 @@ def _in_place(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return or_own_method(in_place_variant(function))
 
 
-index_put_, masked_fill_, masked_scatter_ = map(_in_place, (index_put, masked_fill, masked_scatter))  # type: ignore[arg-type]
+masked_fill_, masked_scatter_ = map(_in_place, (masked_fill, masked_scatter))
+index_put_ = in_proportion("index_put_", _in_place(index_put))

@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.computing import choose, gathered, operands, operator, own, same, with_gradient_of
 from .._core.dtypes import cast, category, widened
-from .._core.tensors import axis_of
+from .._core.host_arrays import elements_of, host_tensor
+from .._core.ordinary import is_ordinary, is_unwatched
+from .._core.tensors import axis_of, is_tracked
 from .extremes import ValuesAndIndices, picked
 
 __all__ = ["argsort", "bucketize", "msort", "searchsorted", "sort", "topk", "unique", "unique_consecutive"]
@@ -27,6 +31,9 @@ def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool
 
 @operator
 def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False) -> ValuesAndIndices:
+    if is_ordinary(input) and input.shape and not is_tracked(input):
+        axis = axis_of(dim, input.ndim)
+        return ValuesAndIndices(*private.eager_kernels.argsort(private.detached(input), axis, bool(descending), True))
     return picked(input, argsort(input, dim, descending), axis_of(dim, input.ndim))
 
 
@@ -44,8 +51,8 @@ def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: boo
     if input.ndim == 0 or k == 0 or 0 in input.shape:
         shape = [k if other == axis else length for other, length in enumerate(input.shape)]
         return picked(input, paddle.zeros(shape, paddle.int64), axis)
-    values, indices = own.topk(widened(input), k, axis, bool(largest), bool(sorted))
-    return ValuesAndIndices(cast(values, input.dtype), indices.detach())
+    values, indices = private.kernels.topk(widened(input), k, axis, bool(largest), bool(sorted))
+    return ValuesAndIndices(cast(values, input.dtype), indices if indices.stop_gradient else indices.detach())
 
 
 @operator
@@ -132,6 +139,14 @@ def unique(
     dim: int | None = None,
 ) -> Any:
     """torch sorts whatever `sorted` says."""
+    array = elements_of(input) if dim is None and is_unwatched() else None
+    if array is not None and array.dtype.kind == "i" and array.size:
+        found = np.unique(array.ravel(), return_inverse=bool(return_inverse), return_counts=bool(return_counts))  # type: ignore[call-overload]
+        if not isinstance(found, tuple):
+            return host_tensor(found)
+        values, *others = found
+        others = [others[0].reshape(array.shape), *others[1:]] if return_inverse else others
+        return host_tensor(values), *(host_tensor(other.astype(np.int64)) for other in others)
     return _distinct(input, dim, True, return_inverse, return_counts)
 
 

@@ -20,6 +20,7 @@ from . import (
     statistics,
     unary,
 )
+from .overwriting import overwriting
 
 _TOPICS = (arithmetic, binary, comparisons, complex_parts, extremes, histograms, reductions, scans, sorting, statistics)
 _ALIASES = {
@@ -55,7 +56,7 @@ _IN_PLACE = {
 OPERATORS: dict[str, Function] = {name: getattr(topic, name) for topic in (unary, *_TOPICS) for name in topic.__all__}
 _variants = {alias: operator(OPERATORS[name], alias) for alias, name in _ALIASES.items()}
 OPERATORS.update(_variants)
-_variants.update({f"{name}_": operator(in_place_variant(OPERATORS[name])) for name in _IN_PLACE})
+_variants.update({f"{name}_": overwriting(name, operator(in_place_variant(OPERATORS[name]))) for name in _IN_PLACE})
 OPERATORS.update(_variants)
 
 globals().update(_variants)

@@ -14,7 +14,7 @@ MODULES = {
     Stage.IMPORT: """
         aliasing steep_functions activations complex_kernels conversions creation devices fourier gradients indexing
         layers layer_settings maths nn_functions numpy_functions operators products scalars seeding shapes subscripts
-        tensor_odds unneeded_gradients in_place origins static_triggers paddle_tools
+        tensor_odds unneeded_gradients in_place origins shortcuts static_triggers paddle_tools
     """,
     Stage.ACCELERATOR: "card_kernels npu_products accelerator current_card",
     Stage.STATIC_GRAPH: "static_graphs to_static",

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from typing import Any
 
+import paddle
 from paddle import Tensor
 
 from .. import _private as private
 from .._core import aliases
-from .._core.aliases import add_view
+from .._core.aliases import add_data, add_view
 from .._core.patching import Function
 from .._core.writing import data_of
-from .._private import has_memory, shares_memory
+from .._private import has_memory, holds_dense_memory, shares_memory
 from .registry import wrap
 
+_Parameter = paddle.nn.Parameter
 _WHY = "Records which tensors share memory, so that a write reaches every alias."
 
 
 def _reporting_views(own: Function) -> Function:
     def view(*args: Any, **kwargs: Any) -> Any:
         result = own(*args, **kwargs)
-        for part in result if type(result) is list else (result,):
+        if type(result) is Tensor:
+            return (
+                add_view(result, args[0]) if args and has_memory(result) and shares_memory(result, args[0]) else result
+            )
+        for part in result if type(result) is list else ():
             if type(part) is Tensor and args and has_memory(part) and shares_memory(part, args[0]):
                 add_view(part, args[0])
         return result
@@ -37,6 +43,8 @@ def _reporting_alias(own: Function) -> Function:
 
 def _data(own: Any) -> property:
     def read(self: Tensor) -> Tensor:
+        if type(self) is _Parameter and holds_dense_memory(self):
+            return add_data(self)
         return data_of(self) if has_memory(self) and self.is_dense() else own.__get__(self)
 
     def replace(self: Tensor, value: Tensor) -> None:

@@ -167,11 +167,15 @@ def lacks_kernel(kernels: str) -> Test:
     For a 16-bit operand that needs a gradient, the kernels of the backward pass count too.
     """
     lacks, lacks_backward = dtypes_without(kernels), dtypes_without(kernels, "_grad")
+    served: set[int] = set()  # the dtypes that have these kernels everywhere
 
     def test(data: Arguments, args: Arguments, kwargs: Keywords) -> bool:
         for value in data:
             dtype = value.dtype if isinstance(value, TENSOR_TYPES) else _FLOAT32
-            if dtype is not _FLOAT32:
+            if dtype is not _FLOAT32 and id(dtype) not in served:
+                if dtype is not _BFLOAT16 and dtype is not _FLOAT16 and not lacks(dtype, lambda: True):
+                    served.add(id(dtype))
+                    continue
                 where = functools.partial(is_on_cpu, value)
                 if lacks(dtype, where) or (
                     (dtype is _BFLOAT16 or dtype is _FLOAT16) and is_tracked(value) and lacks_backward(dtype, where)

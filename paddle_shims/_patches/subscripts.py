@@ -9,14 +9,16 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core import indexing
-from .._core.aliases import base_of, shows_same_memory
-from .._core.devices import is_on_card
+from .._core import host_indexing, indexing
+from .._core.aliases import add_view, base_of, shows_same_memory
+from .._core.devices import gpu_count, is_on_card
 from .._core.indexing import BASIC, HIGHEST_RANK, Key
 from .._core.regions import Region
-from .._core.writing import change
+from .._core.writing import can_overwrite, change, is_copied
+from .._private import holds_dense_memory, read_row
 from .registry import add, wrap
 
+_HAS_CARDS = gpu_count() > 0  # of which some have no kernels for strides
 _NUMBERS = frozenset((int, float, bool))
 _WHY = "Checks the bounds of indices, takes torch's keys and values, and lets a write reach every alias."
 
@@ -37,26 +39,50 @@ def _array_shape(value: Any) -> tuple[int, ...] | None:
 
 
 def _getitem(self: Tensor, key: Any) -> Tensor:
+    if type(key) is int and not _HAS_CARDS and self.stop_gradient and holds_dense_memory(self):
+        shape = self.shape
+        if shape and 0 <= key < shape[0] and len(shape) <= HIGHEST_RANK and 0 not in shape:
+            return add_view(read_row(self, key, 0), self)
     items = key if type(key) is tuple else (key,)
-    if BASIC.issuperset(map(type, items)):
-        return indexing.view(self, items)
+    for item in items:
+        if type(item) not in BASIC:
+            return _picked(self, key, items)
+    return indexing.view(self, items)
+
+
+def _picked(self: Tensor, key: Any, items: Key) -> Tensor:
+    if type(key) is Tensor and key.dtype is paddle.int64 and not key.shape:
+        return _getitem(self, key.item())
+    if (picked := host_indexing.read(self, items)) is not None:
+        return picked
     key = _as_paddle_reads(key)
     # The converter sends such a key through `indexed`, so that Paddle's own code can keep its result.
     return private.read_items(self, key) if indexing.is_misread_safely(self, key) else indexing.read(self, key)
 
 
 def _setitem(self: Tensor, key: Any, value: Any) -> None:
+    if type(key) is int and _is_row_replaced(self, key, value):
+        return
     items = key if type(key) is tuple else (key,)
-    if not BASIC.issuperset(map(type, items)):
+    is_basic = BASIC.issuperset(map(type, items))
+    if (is_basic and _is_there_already(self, items, value)) or host_indexing.assign(self, items, value):
+        return
+    if not is_basic:
         items = _as_paddle_reads(key)
     elif (
         type(value) in _NUMBERS and indexing.is_exact(value) and 0 < self.ndim <= HIGHEST_RANK and not is_on_card(self)
     ):
         change(self, private.write_items, items, value)
         return
-    elif _is_there_already(self, items, value):
-        return
     change(self, indexing.assign, items, value)
+
+
+def _is_row_replaced(self: Tensor, row: int, value: Any) -> bool:
+    if _HAS_CARDS or type(value) is not Tensor or not can_overwrite(self):
+        return False
+    if not (shape := self.shape) or not 0 <= row < shape[0]:
+        return False
+    return 0 not in shape and is_copied(value, read_row(private.detached(self), row, 0))
 
 
 def _is_there_already(self: Tensor, key: Key, value: Any) -> bool:

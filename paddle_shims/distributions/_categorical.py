@@ -10,8 +10,10 @@ from paddle import Tensor
 
 from .._core.computing import choose, gathered, same
 from .._core.dtypes import cast, floating
+from .._core.ordinary import is_ordinary, range_of
 from .._ops import sampling
 from .._ops.binary import clamp
+from .._ops.probabilities import log_softmax
 from .._ops.reductions import logsumexp
 from .._ops.unary import exp, lgamma
 from . import constraints
@@ -39,6 +41,8 @@ class Categorical(Distribution):
             raise ValueError(f"`{name}` needs at least one dimension")
         if logits is None:
             self.probs = self._param = floating(probs) / row_sums(probs, keepdim=True)
+        elif (ends := range_of(logits))[1] - ends[0] < math.inf:
+            self.logits = self._param = log_softmax(logits, -1)
         else:
             self.logits = self._param = floating(logits) - logsumexp(logits, -1, keepdim=True)
         self._num_events = weights.shape[-1]
@@ -57,6 +61,8 @@ class Categorical(Distribution):
         return probs_to_logits(self.probs)
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
+        if sample_shape == () and is_ordinary(self._param) and len(self._batch_shape) < 2:
+            return sampling.multinomial(self.probs, 1, True).squeeze(-1)
         shape, count = self._extended_shape(sample_shape), math.prod(size(sample_shape))
         if 0 in shape:
             return paddle.zeros(list(shape), "int64")
@@ -66,6 +72,8 @@ class Categorical(Distribution):
     def log_prob(self, value: Tensor) -> Tensor:
         if self._validate_args:
             self._validate_sample(value)
+        if value.dtype is paddle.int64 and is_ordinary(self.logits) and value.shape == self.logits.shape[:-1]:
+            return gathered(self.logits, value.unsqueeze(-1), -1).squeeze(-1)
         shape = broadcast_shapes(value.shape, self.logits.shape[:-1])
         # Samples become the last axis, so that the logits need not be copied for each.
         batch = shape[len(shape) - self.logits.ndim + 1 :]
@@ -76,7 +84,9 @@ class Categorical(Distribution):
         return gathered(rows, classes.t(), 1).t().clone().reshape(shape)
 
     def entropy(self) -> Tensor:
-        return -row_sums(clamp(self.logits, paddle.finfo(self.logits.dtype).min) * self.probs)
+        is_finite = range_of(self.logits)[0] > -math.inf
+        logits = self.logits if is_finite else clamp(self.logits, paddle.finfo(self.logits.dtype).min)
+        return -row_sums(logits * self.probs)
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
         return self._enumerated(paddle.arange(self._num_events), expand)

@@ -15,7 +15,8 @@ from .._core.second_order import switched
 from .._core.tensors import is_tensor
 from .._ops.unary import exp, sqrt
 from . import constraints
-from ._maths import Shape, expanded, holds, like, size, sum_rightmost
+from ._maths import Shape, expanded, like, size, sum_rightmost
+from ._validation import satisfies
 from .utils import broadcast_all, lazy_property
 
 __all__ = ["Distribution", "ExponentialFamily"]
@@ -157,7 +158,7 @@ class Distribution:
             is_derived = name not in vars(self) and isinstance(getattr(type(self), name, None), lazy_property)
             if is_derived or constraints.is_dependent(constraint):
                 continue
-            if not holds(constraint.check(value := getattr(self, name))):
+            if not satisfies(value := getattr(self, name), constraint):
                 raise ValueError(f"the parameter {name} of {type(self).__name__} must satisfy {constraint}:\n{value}")
 
     def _validate_sample(self, value: Tensor) -> None:
@@ -171,7 +172,7 @@ class Distribution:
                 f"and the event shape {event}"
             )
         support = self._declared("support")
-        if support is not None and not holds(support.check(value)):
+        if support is not None and not satisfies(value, support):
             raise ValueError(f"the value lies outside {support}, the support of {type(self).__name__}:\n{value}")
 
 

@@ -12,6 +12,7 @@ from paddle import Tensor
 
 from .._core.computing import choose
 from .._core.dtypes import cast, category, floating, widened
+from .._core.ordinary import range_of
 from .._core.tensors import is_eager, is_tensor
 from .._ops import sampling
 from .._ops.binary import clamp, logaddexp
@@ -19,6 +20,8 @@ from .._ops.unary import digamma, exp, lgamma, log
 
 Shape = Iterable[int]
 EULER = float(np.euler_gamma)
+_WIDEST_EXACT_RANGE, _MOST_FOR_KERNEL = 60, 256  # of the logits and the classes for which Paddle's softmax is exact
+_FEW_CLASSES = 16  # whose sum does not drift
 LOG_TWO_PI = math.log(2 * math.pi)
 
 
@@ -39,7 +42,7 @@ def broadcast_shapes(*shapes: Shape) -> list[int]:
 
 def expanded(tensor: Tensor, *shapes: Shape) -> Tensor:
     """The same object if it has the shape already, so that a parameter's updates are seen."""
-    shape = list(size(*shapes))
+    shape = [int(length) for part in shapes for length in part]
     return tensor if list(tensor.shape) == shape else tensor.expand(shape)
 
 
@@ -68,6 +71,9 @@ def softplus(x: Tensor) -> Tensor:
 
 def softmax(x: Tensor) -> Tensor:
     """Along the last axis. Neither Paddle's own nor its `exp` reaches 0, which a masked class must."""
+    lowest, highest = range_of(x)
+    if highest - lowest < _WIDEST_EXACT_RANGE and x.shape[-1] <= _MOST_FOR_KERNEL:
+        return paddle.nn.functional.softmax(x, -1)
     shifted = x - x.detach().max(-1, keepdim=True)
     powers = choose(shifted < math.log(paddle.finfo(widened(x).dtype).tiny), 0, exp(shifted))
     return powers / row_sums(powers, keepdim=True)
@@ -75,6 +81,8 @@ def softmax(x: Tensor) -> Tensor:
 
 def row_sums(x: Tensor, keepdim: bool = False) -> Tensor:
     """In float64, since Paddle's float32 sum drifts over as many classes as a vocabulary has."""
+    if x.dtype is paddle.float32 and 0 < x.shape[-1] <= _FEW_CLASSES:
+        return x.sum(-1, keepdim=keepdim)
     return cast(cast(x, paddle.float64).sum(-1, keepdim=keepdim), floating(x).dtype)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from .. import _private as private
 from .._core.dtypes import DType, default_dtype
 from .._core.spatial import as_batch
 from . import init
@@ -103,7 +104,7 @@ class _BatchNorm(_NormBase):
             mean = variance = None
         elif self.training and self.num_batches_tracked is not None:
             count = self.num_batches_tracked + 1
-            paddle.assign(count, self.num_batches_tracked)
+            private.kernels.assign_out_(count, self.num_batches_tracked)
             if momentum is None:  # the plain average of all batches so far
                 momentum = 1 / count.astype("float64")
         uses_batch = self.training or (mean is None and variance is None)

@@ -8,6 +8,7 @@ from typing import Any
 from paddle import Tensor
 
 from .._core.dtypes import DType
+from .._core.ordinary import fused_linear
 from . import init
 from ._module import Module
 from ._parameter import empty_parameter
@@ -41,6 +42,11 @@ class Linear(Module):
         reset_within_fan_in(self, math.prod(self.weight.shape[1:]))
 
     def forward(self, input: Tensor) -> Tensor:
+        own = self.__dict__
+        if type(self) is Linear and "weight" not in own and "bias" not in own:  # `__getattr__` takes long to reach
+            parameters = own["_parameters"]
+            if (fused := fused_linear(input, parameters.get("weight"), parameters.get("bias", False))) is not None:
+                return fused
         return linear(input, self.weight, self.bias)
 
     def extra_repr(self) -> str:

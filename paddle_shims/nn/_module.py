@@ -17,7 +17,7 @@ from .. import _private as private
 from .._core import layer_state
 from .._core.dtypes import DType, category
 from .._core.gradients import clear_gradients
-from .._core.layers import named_layers, named_members, transform_tensors
+from .._core.layers import named_layers, named_members, parameters_in, transform_tensors
 from .._ops import conversions
 
 _IncompatibleKeys = layer_state.IncompatibleKeys
@@ -157,6 +157,9 @@ class Module(Layer):
         return named_members(self, "_parameters", prefix, recurse and include_sublayers, remove_duplicate)
 
     def parameters(self, recurse: bool = True, *, include_sublayers: bool = True) -> Iterator[Tensor]:
+        is_usual = type(self).named_parameters is _named_parameters and "named_parameters" not in self.__dict__
+        if is_usual and recurse and include_sublayers:
+            return parameters_in(self)
         return (parameter for _, parameter in self.named_parameters(recurse=recurse and include_sublayers))
 
     def named_buffers(
@@ -270,3 +273,4 @@ class Module(Layer):
 
 
 _register_parameter = Module.register_parameter  # subclasses override it, and libraries replace it for a time
+_named_parameters = Module.named_parameters

@@ -10,13 +10,15 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._core.devices import card, card_index
+from .._core.devices import card, card_index, gpu_count
 from .._core.dtypes import COMPLEX, DType
 from .._core.moving import beside
 from ._optimizer import Group, Optimizer, ParamsT
 
 State = dict[str, Any]
+_PLAIN = frozenset((int, float, bool, type(None)))
 _COMPUTED = (paddle.float32, paddle.float64)
+_SINGLE, _HAS_CARDS = paddle.float32, gpu_count() > 0
 _COUNTERS = ("step", "eta", "mu", "mu_product")
 
 
@@ -99,7 +101,7 @@ class PerParameter(Optimizer):
 def advance(state: State) -> float:
     """Count one more step, and give its number."""
     private.kernels.increment_(state["step"], 1.0)
-    return float(state["step"].item())
+    return float(private.first_element(state["step"]))
 
 
 def zeros(parameter: Tensor, *names: str) -> State:
@@ -126,7 +128,14 @@ def blend(average: Tensor, sample: Tensor, kept: float) -> Tensor:
 
 def constant(value: float, parameter: Tensor) -> Tensor:
     """A rate as the fused kernels take it. They only read it, so parameters and steps share it."""
+    if not _HAS_CARDS and parameter.dtype is _SINGLE:
+        return _single_on_host(value)
     return _constant(value, parameter.dtype, card_index(parameter.place))
+
+
+@functools.lru_cache(maxsize=64)
+def _single_on_host(value: float) -> Tensor:
+    return private.eager_kernels.full([1], float(value), _SINGLE, paddle.CPUPlace())
 
 
 @functools.lru_cache(maxsize=64)
@@ -143,6 +152,8 @@ def densified(gradient: Tensor, parameter: Tensor) -> Tensor:
 
 def _plain(option: Any) -> Any:
     """An option in Python numbers; it may be given as a tensor or a numpy scalar."""
+    if type(option) in _PLAIN:
+        return option
     if isinstance(option, tuple | list):
         return [_plain(item) for item in option]
     return option.item() if hasattr(option, "item") else option

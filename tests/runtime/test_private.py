@@ -33,6 +33,23 @@ with tempfile.TemporaryDirectory() as folder:
 """
 HOLDS = {
     "kernels": "kernels.scale(x, 2.0, 0.0, True).tolist() == (x * 2).tolist()",
+    "eager_kernels": """
+x_by_weight = eager_kernels.linear_v2(x, x, leaf, True).tolist() == [[6, 15], [15, 51]]
+x_by_weight and type(eager_kernels.add) is types.BuiltinFunctionType""",
+    "address": "address(x[1]) == address(x) + 12",
+    "holds_dense_memory": "is_held = holds_dense_memory(x) and not holds_dense_memory(x.to_sparse_coo(2))\n"
+    "x._clear_data()\nis_held and not holds_dense_memory(x)",
+    "count_write": "row = x[1]\ncount_write(row)\nx.inplace_version == row.inplace_version == 1",
+    "copy_as_array": "copy_as_array(x.T[1:]).tolist() == [[1, 4], [2, 5]] and copy_as_array(x).flags.writeable",
+    "first_element": "first_element(x.T[2, 1]).item() == 5",
+    "on_same_memory": "z = on_same_memory(x[1])\nkernels.fill_(z, 7.0)\n"
+    "x[1].tolist() == [7] * 3 and x.inplace_version == 0 and on_same_memory(y).stop_gradient",
+    "CallableSize": "size = int.__new__(CallableSize, 6)\nsize.as_shape = [2, 3]\n"
+    "size() == [2, 3] and vars(size).keys() == vars(CallableSize([2, 3])).keys()",
+    "read_row": "z = read_row(x.T, 2, 0)\nkernels.fill_(z, 7.0)\n"
+    "x[:, 2].tolist() == [7, 7] and x.inplace_version == 1 and read_row(z, 1, 0).shape == []",
+    "set_grad_enabled": "set_grad_enabled(False)\nz = leaf * 2\nset_grad_enabled(True)\nz.stop_gradient",
+    "is_grad_enabled": "is_grad_enabled() and not paddle.no_grad()(lambda: is_grad_enabled())()",
     "VIEW_KERNELS": """
 strided = {name for name, keys in core._get_registered_phi_kernels("function").items() if "STRIDED" in str(keys)}
 # `split` has such kernels, which a flag turns on. The rest are other names of kernels that are listed.

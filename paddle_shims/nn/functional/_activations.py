@@ -10,6 +10,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ... import _private as private
 from ..._core import draws
 from ..._core.autocasting import wide_on_cards
 from ..._core.draws import Layout
@@ -47,11 +48,11 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 def relu_(input: Tensor) -> Tensor:
-    if is_eager(input) and input.dtype == paddle.float32 and not is_tracked(input) and input.is_contiguous():
-        F.relu_(input.detach())
+    if is_eager(input) and not is_tracked(input) and input.dtype is paddle.float32 and input.is_contiguous():
+        private.kernels.relu_(private.detached(input))
         return input
     # The backward reads only the result, so the input need not be copied for it as `update` would.
-    return write(input, F.relu(input))
+    return write(input, F.relu(input), is_new=True)
 
 
 def relu6(input: Tensor, inplace: bool = False) -> Tensor:
@@ -174,7 +175,6 @@ def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: 
     return softmax(-input, dim, dtype=dtype)
 
 
-@wide_on_cards
 def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     return log_softmax_along(input, _dim_or_implicit(input, dim), dtype)
 

@@ -10,6 +10,7 @@ from paddle import Tensor
 from ..._core.adapting import with_out
 from ..._core.autocasting import wide_on_cards
 from ..._core.dtypes import cast, widened
+from ..._core.ordinary import range_of
 from ..._ops.distances import cosine_similarity, length, pairwise_distance, pdist
 
 __all__ = ["cosine_similarity", "normalize", "pairwise_distance", "pdist"]
@@ -21,7 +22,9 @@ def _normalize(input: Tensor, p: float, dim: Any, eps: float) -> Tensor:
         raise TypeError(f"normalize needs a floating-point tensor, not one of {input.dtype}")
     wide = widened(input)
     lengths = length(wide, p, dim, keepdim=True)
-    return cast(wide / paddle.where(lengths < eps, cast(eps, lengths.dtype), lengths), input.dtype)
+    if not range_of(lengths)[0] > 2 * eps:
+        lengths = paddle.where(lengths < eps, cast(eps, lengths.dtype), lengths)
+    return cast(wide / lengths, input.dtype)
 
 
 @wide_on_cards

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
@@ -9,6 +12,8 @@ from paddle import Tensor
 from ..._core import draws
 from ..._core.draws import Layout
 from ..._core.dtypes import WIDER, cast, category, real_dtype, widened
+from ..._core.host_arrays import host_tensor
+from ..._core.ordinary import is_ordinary
 from ..._core.random import drawing
 from ..._core.tensors import is_eager
 from ..._core.writing import update, write
@@ -47,6 +52,9 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
     if _is_idle(input, p, training):
         return input
     with drawing(None, input) as stream:
+        if stream is not None and p < 1 and not inplace and is_ordinary(input) and input.is_contiguous():
+            kept = stream.trials(math.prod(shape := input.shape), 1 - float(p), np.float32(1 / (1 - float(p))))
+            return input * host_tensor(kept.reshape(shape))
         if stream is not None:
             return _drop(input, p, training, inplace, None)
         result = cast(F.dropout(input, float(p)), input.dtype)

@@ -9,8 +9,10 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ..._core.dtypes import cast, floating, promoted
+from ..._core.ordinary import is_single, range_of
 from ..._core.tensors import is_eager, is_tensor, is_tracked
 from ..._ops.distances import at_least
+from ..._private import eager_kernels
 from .._reduction import chosen
 from ._reducing import Flag, in_single_precision, reduced, require_same_shape
 
@@ -21,7 +23,8 @@ __all__ = [
 
 
 def _difference(input: Tensor, target: Tensor) -> Tensor:
-    input, target = promoted(input, target)
+    if not (is_single(input) and is_single(target)):
+        input, target = promoted(input, target)
     return input - target
 
 
@@ -59,7 +62,12 @@ def mse_loss(
 
 
 def _huber(input: Tensor, target: Tensor, delta: float) -> Tensor:
-    errors = paddle.abs(_difference(input, target))
+    differences = _difference(input, target)
+    lowest, highest = range_of(differences)
+    if highest - lowest < math.inf and differences.shape:
+        zeros = eager_kernels.full(differences.shape, 0, differences.dtype, differences.place)
+        return eager_kernels.huber_loss(differences, zeros, delta)
+    errors = paddle.abs(differences)
     near = paddle.clip(errors, max=delta)
     return near * (errors - 0.5 * near)
 

@@ -9,6 +9,8 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ..._core.aliases import unversioned
+from ..._core.bounds import stray_index
+from ..._core.devices import is_on_card
 from ..._core.dtypes import cast, category, widened
 from ..._core.tensors import is_eager, is_tracked
 
@@ -36,8 +38,7 @@ def embedding(
         raise RuntimeError(f"expected integer indices and a matrix, not {input.dtype} and {list(weight.shape)}")
     padding_idx = padding_row(padding_idx, weight.shape[0])
     # The CPU kernel reads before the table for -1. Reading values from a GPU would stall it.
-    is_checked = is_eager(input) and input.place.is_cpu_place() and 0 not in input.shape
-    if is_checked and (input.min().item() < 0 or input.max().item() >= weight.shape[0]):
+    if is_eager(input) and not is_on_card(input) and stray_index(input, 0, weight.shape[0]) is not None:
         raise IndexError(f"index out of range in a table of {weight.shape[0]} rows")
     if max_norm is not None and 0 not in input.shape:
         _limit_norms(weight, input, max_norm, norm_type)

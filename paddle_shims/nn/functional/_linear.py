@@ -7,11 +7,14 @@ from paddle import Tensor
 
 from ..._core.autocasting import card_dtype, lowered_to
 from ..._core.dtypes import promoted
+from ..._core.ordinary import fused_linear
 
 __all__ = ["bilinear", "linear"]
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if (fused := fused_linear(input, weight, bias)) is not None:
+        return fused
     product = paddle.matmul(input, weight, transpose_y=weight.ndim > 1)
     if bias is None:
         return product

@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
@@ -19,6 +20,8 @@ from ..._core.aliases import fresh_body
 from ..._core.autocasting import wide_on_cards
 from ..._core.derivatives import tracked_alias
 from ..._core.dtypes import DType, cast, widened
+from ..._core.host_arrays import elements_of, host_array
+from ..._core.ordinary import is_ordinary, is_single
 from ..._core.spatial import along, is_half_without_kernels, with_wide_floats
 from ..._core.tensors import is_eager, is_tensor, is_tracked
 
@@ -62,6 +65,16 @@ def _track(running: Tensor, current: Tensor, momentum: Any) -> None:
     paddle.assign(cast(moved, memory.dtype), memory)
 
 
+def _track_on_host(running: Any, mean: Tensor, inverse_std: Tensor, eps: float, count: int, momentum: float) -> None:
+    """The same for the mean and the variance, which are too short to be worth Paddle's kernels."""
+    arrays: Any = (elements_of(mean), elements_of(inverse_std), *map(host_array, running))
+    means, inverses, *memories = arrays
+    with np.errstate(all="ignore"):
+        variances = np.maximum(inverses**-2 - eps, 0) * (count / (count - 1))
+        for memory, current in zip(memories, (means, variances), strict=True):
+            memory += momentum * (current.reshape(memory.shape) - memory)
+
+
 def batch_norm(
     input: Tensor,
     running_mean: Tensor | None,
@@ -103,7 +116,9 @@ def batch_norm(
     output, _, _, mean, inverse_std, _ = private.kernels.batch_norm(
         input, *scratch, scale, shift, False, 0.0, float(eps), "NCHW", False, False
     )
-    if running_mean is not None and running_var is not None:
+    if is_ordinary(running_mean) and is_single(running_var) and is_single(mean) and type(momentum) is float:
+        _track_on_host((running_mean, running_var), mean, inverse_std, float(eps), count, momentum)
+    elif running_mean is not None and running_var is not None:
         count = count.astype(dtype) if is_tensor(count) else count
         variance = F.relu(inverse_std.detach() ** -2 - eps) * (count / (count - 1))
         _track(running_mean, mean.detach(), momentum)

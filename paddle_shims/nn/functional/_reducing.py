@@ -13,10 +13,11 @@ from ..._core.adapting import FunctionT
 from ..._core.autocasting import is_autocasting
 from ..._core.bounds import stray_index
 from ..._core.dtypes import HALVES
-from ..._core.tensors import is_eager, is_tensor
+from ..._core.tensors import TENSOR_TYPES, is_eager, is_tensor
 from .._reduction import chosen, get_enum
 
 Flag = bool | None  # `size_average` and `reduce`
+_HALVES = frozenset(map(id, HALVES))
 
 
 def reduced(losses: Tensor, reduction: str, size_average: Flag = None, reduce: Flag = None) -> Tensor:
@@ -32,8 +33,8 @@ def in_single_precision(loss: FunctionT) -> FunctionT:
 
     @functools.wraps(loss)
     def call(*args: Any, **kwargs: Any) -> Tensor:
-        tensors = [value for value in (*args, *kwargs.values()) if is_tensor(value)]
-        if not any(tensor.dtype in HALVES for tensor in tensors):
+        tensors = [value for value in (*args, *kwargs.values()) if isinstance(value, TENSOR_TYPES)]
+        if _HALVES.isdisjoint([id(tensor.dtype) for tensor in tensors]):
             return loss(*args, **kwargs)
         result = loss(*map(widen, args), **{name: widen(value) for name, value in kwargs.items()})
         # Under autocast, torch's losses stay in float32.

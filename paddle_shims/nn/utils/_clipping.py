@@ -14,7 +14,9 @@ from ... import _private as private
 from ..._core.devices import gpu_count, is_on_card
 from ..._core.dtypes import cast, promoted, widened
 from ..._core.gradients import gradient_of
+from ..._core.host_arrays import host_array
 from ..._core.moving import moved
+from ..._core.ordinary import is_single, is_unwatched
 from ..._core.writing import write
 from ..._ops.distances import length
 
@@ -22,6 +24,7 @@ __all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "clip_grads_
 
 Tensors: TypeAlias = Tensor | Iterable[Tensor]
 # `foreach` chooses between two implementations of torch's that compute the same.
+_HOST = paddle.CPUPlace()
 _SUMS = 8
 _NOTICEABLE = 4096  # elements, below which that error is one of the last digit
 
@@ -43,13 +46,13 @@ def _norm(tensor: Tensor, norm_type: float) -> Tensor:
 
 def _sum_of_squares(tensor: Tensor) -> Tensor:
     """On the host torch adds in a few running sums, and its rounding error scales every clipped step alike."""
-    is_plain = type(tensor) is Tensor and tensor.dtype == paddle.float32 and tensor.is_dense()
-    if not is_plain or is_on_card(tensor) or math.prod(tensor.shape) < _NOTICEABLE:
+    is_noticed = math.prod(tensor.shape) >= _NOTICEABLE and tensor.dtype is paddle.float32
+    if not is_noticed or (array := host_array(tensor)) is None:
         return private.kernels.squared_l2_norm(tensor)
-    values = tensor.numpy().reshape(-1)
+    values = array.reshape(-1)
     rows, rest = values[: values.size // _SUMS * _SUMS].reshape(-1, _SUMS), values[values.size // _SUMS * _SUMS :]
     total = np.einsum("ij,ij->j", rows, rows).sum() + rest @ rest
-    return paddle.full([1], float(total), paddle.float32, device="cpu")
+    return private.eager_kernels.full([1], float(total), paddle.float32, _HOST)
 
 
 def get_total_norm(
@@ -95,6 +98,20 @@ def _scale(gradients: list[Tensor], max_norm: float, total_norm: Tensor) -> None
             gradient.scale_(factor) if gradient.dtype == paddle.float32 else write(gradient, widened(gradient) * factor)
 
 
+def _clipped_on_host(parameters: list[Tensor], max_norm: float) -> Tensor | None:
+    """The usual case, with the norm as a number. None if it is another, or the norm is not finite."""
+    gradients = [gradient for gradient in map(private.stored_gradient, parameters) if gradient is not None]
+    if not gradients or not is_unwatched() or not all(is_single(one) and one.is_leaf for one in gradients):
+        return None
+    gradients = list(map(private.detached, gradients))
+    squares = [private.first_element(_sum_of_squares(gradient)) for gradient in gradients]
+    if not math.isfinite(norm := float(np.sqrt(np.add.reduce(squares)))):
+        return None
+    for gradient in gradients if (factor := max_norm / (norm + 1e-6)) < 1 else ():
+        private.eager_kernels.scale_(gradient, factor, 0.0, True)
+    return private.eager_kernels.full([], norm, paddle.float32, _HOST)
+
+
 def clip_grads_with_norm_(
     parameters: Tensors, max_norm: float, total_norm: Tensor, foreach: bool | None = None
 ) -> None:
@@ -108,6 +125,9 @@ def clip_grad_norm_(
     error_if_nonfinite: bool = False,
     foreach: bool | None = None,
 ) -> Tensor:
+    parameters = _listed(parameters)
+    if norm_type == 2 and (total_norm := _clipped_on_host(parameters, float(max_norm))) is not None:
+        return total_norm
     gradients = _gradients(parameters)
     total_norm = get_total_norm(gradients, norm_type, error_if_nonfinite)
     _scale(gradients, max_norm, total_norm)

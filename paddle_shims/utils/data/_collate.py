@@ -88,19 +88,25 @@ def _like(model: Any, contents: Any) -> Any:
 def _from_numpy(array: np.ndarray) -> Tensor:
     if array.dtype.kind == "u" and array.itemsize > 1:  # Paddle lacks these, and reads uint16 as bfloat16
         array = array.astype("int32" if array.itemsize == 2 else "int64")
-    return paddle.to_tensor(array, array.dtype)
+    return paddle.to_tensor(array)
 
 
 def _require_one_shape(batch: Sequence[Any]) -> None:
+    shape = batch[0].shape
     for index, item in enumerate(batch):
-        if item.shape != batch[0].shape:
+        if item.shape != shape:
             shapes = f"{list(batch[0].shape)} at entry 0 and {list(item.shape)} at entry {index}"
             raise RuntimeError(f"stack expects each tensor to be equal size, but got {shapes}")
 
 
 def _stack_tensors(batch: Sequence[Tensor], *, collate_fn_map: Any = None) -> Tensor:
     _require_one_shape(batch)
-    return paddle.stack(list(batch) if len({item.dtype for item in batch}) == 1 else promoted(*batch))
+    return paddle.stack(list(batch) if len({id(item.dtype) for item in batch}) == 1 else promoted(*batch))
+
+
+def stacks_tensors() -> bool:
+    """Whether `default_collate` still treats a tuple of tensors as it does from the start."""
+    return default_collate_fn_map == _AS_AT_FIRST
 
 
 def _stack_arrays(batch: Sequence[Any], *, collate_fn_map: Any = None) -> Tensor:
@@ -138,3 +144,4 @@ default_collate_fn_map: dict[Any, Callable[..., Any]] = {
     str: _keep,
     bytes: _keep,
 }
+_AS_AT_FIRST = dict(default_collate_fn_map)

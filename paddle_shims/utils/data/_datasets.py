@@ -9,8 +9,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from paddle import Tensor
 
+from ..._core.host_arrays import host_tensor, is_on_host
 from ._samplers import permutation
 
 __all__ = [
@@ -136,6 +138,18 @@ def samples_at(dataset: Any, indices: Iterable[Any]) -> Any:
     """Several samples, read at once if the dataset can do that."""
     read_many = getattr(dataset, "__getitems__", None)
     return read_many(indices) if read_many else [dataset[index] for index in indices]
+
+
+def rows_at(dataset: Any, indices: Any) -> list[Tensor] | None:
+    """The stacked samples of a `TensorDataset`, picked with one call for each tensor. None for any other dataset."""
+    while type(indices) is list and type(dataset) is Subset and type(dataset.dataset) in (Subset, TensorDataset):
+        dataset, indices = dataset.dataset, [dataset.indices[index] for index in indices]
+    if type(dataset) is not TensorDataset or type(indices) is not list or {*map(type, indices)} != {int}:
+        return None
+    if not all(map(is_on_host, dataset.tensors)):
+        return None
+    rows = host_tensor(np.array(indices, np.int64))
+    return [tensor[rows] for tensor in dataset.tensors]
 
 
 def random_split(dataset: Any, lengths: Sequence[Any], generator: Any = None) -> list[Subset[Any]]:

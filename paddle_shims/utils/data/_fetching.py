@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ._datasets import IterableDataset, samples_at
+from ._collate import default_collate, stacks_tensors
+from ._datasets import IterableDataset, rows_at, samples_at
 
 
 @dataclass
@@ -23,6 +24,9 @@ class Fetcher:
 
     def fetch(self, indices: Any) -> Any:
         """For an iterable dataset only the number of indices counts; its end raises `StopIteration`."""
+        is_stacked = self.is_batched and self.collate_fn is default_collate and stacks_tensors()
+        if is_stacked and (batch := rows_at(self.dataset, indices)) is not None:
+            return batch
         if self.stream is None:
             return self.collate_fn(samples_at(self.dataset, indices) if self.is_batched else self.dataset[indices])
         if not self.is_batched:
