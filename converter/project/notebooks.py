@@ -20,6 +20,7 @@ from .notices import command_notices
 _BOUNDARY = "\n_t2p_cell_\n"
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
+_IMPORTS_TORCH = re.compile(r"^[ \t]*(?:import|from) torch(?:vision)?\b", re.MULTILINE)
 _TORCH_CODE = re.compile(r"(?<![\w./-])torch(?:vision)?\.[A-Za-z_]|\b(?:import|from) torch(?:vision)?\b")
 
 
@@ -123,7 +124,9 @@ def _check_cell(code: str, cell: Cell) -> None:
 
 def _code_cells(text: str) -> Iterator[Cell]:
     document = _load(text)
-    if not _is_in_python(document.get("metadata")):
+    if "python" not in (language := _language(document.get("metadata"))).lower():
+        if any(_IMPORTS_TORCH.search("".join(map(str, source))) for source in _code_sources(document["cells"])):
+            raise SourceError(f"this notebook imports torch, but its metadata give {language!r} as its language")
         return
     cells_at = dict(_members(text, text.index("{")))["cells"][0]
     for index, (start, _) in enumerate(_values(text, cells_at)):
@@ -150,11 +153,16 @@ def _load(text: str) -> dict[str, Any]:
     return document
 
 
-def _is_in_python(metadata: Any) -> bool:
+def _code_sources(cells: list[Any]) -> Iterator[str | list[Any]]:
+    sources = (cell.get("source") for cell in cells if isinstance(cell, dict) and cell.get("cell_type") == "code")
+    return (source for source in sources if isinstance(source, str | list))
+
+
+def _language(metadata: Any) -> str:
     for section, key in (("kernelspec", "language"), ("language_info", "name")):
         if isinstance(metadata, dict) and isinstance(metadata.get(section), dict) and metadata[section].get(key):
-            return "python" in str(metadata[section][key]).lower()
-    return True
+            return str(metadata[section][key])
+    return "python"
 
 
 def _values(text: str, opening: int) -> Iterator[tuple[int, int]]:

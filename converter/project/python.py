@@ -23,6 +23,7 @@ _PROBE = re.compile(r"\b(importlib|__import__|sys\.modules|pkg_resources|pkgutil
 _PADDLE = re.compile(r"\b(import|from) paddle")
 _TORCH_NAME = re.compile(r"""(?<![\w."'])(torch|torchvision|nn|optim|F)\.\w""")
 _OPERATOR = re.compile(r"""["'](\w+)::""")
+_STRAY_CHARACTERS = ("invalid character", "non-printable character", "null bytes")  # which no Python takes
 _SIGNS_OF_PYTHON_2 = ("Missing parentheses in call", "leading zeros in decimal", "multiple exception types")
 
 
@@ -44,7 +45,7 @@ def parse_module(text: str) -> ast.Module:
     try:
         tree: ast.Module = parse(text)
     except SourceError as error:
-        if not error.cause.startswith("syntax error"):
+        if not error.cause.startswith("syntax error") or any(sign in error.cause for sign in _STRAY_CHARACTERS):
             raise
         if any(sign in error.cause for sign in _SIGNS_OF_PYTHON_2):
             hint = "this looks like Python 2"

@@ -9,6 +9,7 @@ from ..report.codes import MARK, Code
 from ..report.results import Diagnostic, Fate, Use
 from .text import Text
 
+_NOT_IN_SOURCE = re.compile(r"[\x00\ud800-\udfff]")  # a rule file can hold these, and Python refuses them
 _EARLIER_MARK = re.compile(rf"^[ \t]*(#) {re.escape(MARK)} (T\d+) ([^\r\n]*)", re.MULTILINE)
 
 
@@ -37,7 +38,7 @@ class Ledger:
         offset = source.start(node)
         self.count(api, "marked", node)
         line = self._text.line_of_statement(self._text.scopes.statement(node))
-        comment = f"# {MARK} {code.name} {message}"
+        comment = f"# {MARK} {code.name} " + _NOT_IN_SOURCE.sub(lambda found: ascii(found[0])[1:-1], message)
         if not self._stands_above(line, comment):
             self._comments[line, comment] = offset
             column = offset - source.line_start(offset) + 1

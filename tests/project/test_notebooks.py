@@ -94,7 +94,7 @@ def test_everything_but_the_changed_code_stays_byte_for_byte(project, write):
 def test_source_as_one_string_and_other_languages(project):
     document = notebook()
     document["cells"].append({"cell_type": "code", "source": f"import torch\n{CALL}"})
-    other = json.dumps(notebook(f"import torch\n{CALL}", language="julia"))
+    other = json.dumps(notebook(f'torch = pyimport("torch")\n{CALL}', language="julia"))
     project({"n.ipynb": json.dumps(document), "other.ipynb": other})
     assert command("-i", "src", "-o", "out").status == 0
     assert json.loads(Path("out/n.ipynb").read_text())["cells"][1]["source"].endswith(CONVERTED_CALL)
@@ -108,6 +108,7 @@ def test_source_as_one_string_and_other_languages(project):
         ("", "not valid JSON"),
         ("[]", "no cells"),
         ('{"worksheets": []}', "format 3"),
+        pytest.param(json.dumps(notebook("import torch", language="sage")), "'sage' as its language", id="language"),
         ('{"cells": [1]}', "cell 1 is not an object"),
         ('{"cells": [{"cell_type": "code", "source": [1]}]}', "source of cell 1 is not text"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),

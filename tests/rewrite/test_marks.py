@@ -1,5 +1,8 @@
+import json
+
 import pytest
 from support.rewriting import RULES, body
+from torch2paddle import convert_source
 from torch2paddle.project.convert import convert_text
 from torch2paddle.verify import APIBase
 
@@ -109,3 +112,11 @@ def test_an_optional_import_takes_its_fallback(imports, handler, falls_back):
     conversion = convert_text(f"try:\n    {imports}\n{handler}\nprint(export)\n", RULES)
     assert ("raise ModuleNotFoundError" in conversion.code) == falls_back
     assert {diagnostic.code for diagnostic in conversion.diagnostics} == {"T101"}
+
+
+@pytest.mark.parametrize(("character", "written"), [("\0", r"\x00"), ("\ud800", r"\ud800"), ("é", "é")])
+def test_advice_with_a_character_that_python_refuses_still_gives_python(tmp_path, character, written):
+    rules = {"version": 1, "rules": {"torch.own": {"unsupported": f"a{character}b"}}}
+    (tmp_path / "rules.json").write_text(json.dumps(rules))
+    code = convert_source("import torch\ntorch.own()\n", rules=[tmp_path / "rules.json"]).code
+    assert f"is not converted. a{written}b\n" in code and compile(code, "output", "exec")
