@@ -129,6 +129,7 @@ class Project(NamedTuple):
     set_up: Callable[[Path], None] | None = None
     stand_ins: Mapping[str, str] = {}
     requirements: str = ""
+    plain: bool = False
 
 
 def edit(path: Path, changes: Mapping[str, str]) -> None:
@@ -158,7 +159,7 @@ def prepare(
         os.chmod(folder, 0o755)
     if project and project.set_up:
         project.set_up(original)
-    result = convert_project(original, converted)
+    result = convert_project(original, converted, plain=bool(project and project.plain))
     marks = [
         f"{os.path.relpath(mark.path, original)}:{mark.line} {mark.code} {mark.api}" for mark in result.diagnostics
     ]

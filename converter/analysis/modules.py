@@ -12,11 +12,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from ..rules.ruleset import RuleSet
 from .attributes import Attributes
 from .libraries import Libraries, Library
 from .summary import Imported, Summary
+
+if TYPE_CHECKING:
+    from ..plain.facts import Facts
 
 LOCAL = "?"
 PADDLE_MODULES = ("paddle", "paddle_shims")
@@ -32,6 +36,7 @@ class Modules:
     """Resolves imports among the files of a project, given by their paths relative to its root."""
 
     is_library = False
+    facts: Facts | None = None  # in a plain conversion, and only there
 
     def __init__(
         self,

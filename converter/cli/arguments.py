@@ -58,6 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("--force", action="store_true", help="overwrite hand edits in an earlier output")
     add("--overwrite", action="append", default=[], metavar="FILE", help="the same, for this file of the output alone")
+    add("--plain", action=argparse.BooleanOptionalAction, help="write ordinary Paddle code, with few or no shims")
     add("--shims", choices=SHIM_MODES, help="copy them into the output (default), or rely on `torch2paddle install`")
     add("--link", action="append", default=[], metavar="DIR", help="link to this folder of SRC instead of copying it")
     add("--allow-marks", action="store_true", help="do not exit with 1 only because something is left to do by hand")

@@ -47,6 +47,7 @@ def _convert(options: Namespace) -> ProjectResult:
     shows_progress = sys.stderr.isatty() and options.log_level != "WARNING"
     shared: dict[str, Any] = {name: getattr(options, name) for name in ("rules", "exclude", "exclude_packages")}
     shared.update(force=options.force, overwrite=options.overwrite, shims=options.shims, jobs=options.jobs)
+    shared.update(plain=options.plain)
     shared.update(progress=terminal.ProgressBar(sys.stderr) if shows_progress else None)
     if options.paths:
         return convert_in_place(options.paths, write=options.in_place, **shared)

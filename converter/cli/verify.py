@@ -17,6 +17,9 @@ from ..verify.compare import SINGLE_PRECISION, Comparison
 from ..verify.lockstep.page import as_html
 from ..verify.lockstep.session import Request, verify
 from ..verify.lockstep.wording import as_text
+from ..project.record import Record
+from ..project.settings import find_settings
+from ..project.tree import RECORD
 
 EXIT_DIVERGENCE = 1
 EXIT_NO_VERDICT = 3
@@ -70,6 +73,7 @@ def run(arguments: list[str]) -> int:
         paddle_python=_interpreter(options.paddle_python, "--paddle-python"),
         runs_on=bool(options.report),
         processes=options.nproc_per_node,
+        is_plain=Record(options.output / RECORD).is_plain or find_settings(options.output.resolve()).plain,
     )
     is_main = threading.current_thread() is threading.main_thread()
     # Unwinding ends both programs and removes their copies.

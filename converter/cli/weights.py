@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
+from ..plain.model_layout import layout_of
 from ..shim_sources import SHIM_SOURCES
 
 _FORMATS_SOURCE = SHIM_SOURCES / "_formats" / "__init__.py"
@@ -20,7 +21,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="torch2paddle weights",
         description="Convert a checkpoint between torch's format (.pt, .pth, .bin, .ckpt, .tar), .safetensors and "
-        ".pdparams. Names, shapes and values stay as they are.",
+        ".pdparams. Names, shapes and values stay as they are, unless --model is given.",
     )
     parser.add_argument(
         "input", type=Path, metavar="IN", help="a checkpoint, a Hugging Face folder or its index.json; never changed"
@@ -29,6 +30,13 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--key", action="append", default=[], help="convert only this entry, such as state_dict; repeat to go deeper"
     )
+    parser.add_argument(
+        "--model",
+        metavar="FILE.py:EXPRESSION",
+        help="a model converted with --plain, such as 'model.py:Net(10)', whose names and layout the .pdparams file "
+        "has; this runs the file",
+    )
+    parser.add_argument("--python", default=sys.executable, help="the interpreter, with Paddle, that builds --model")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     return parser
 
@@ -55,8 +63,11 @@ def run(arguments: list[str]) -> int:
         raise UsageError(f"{options.output}: the output is the input")
     if options.output.exists() and not options.force:
         raise UsageError(f"{options.output}: the file exists; pass --force to replace it")
+    if options.model and [path.suffix.lower() for path in (options.input, options.output)].count(".pdparams") != 1:
+        raise UsageError("--model needs a .pdparams file on one side, and another format on the other")
+    layout = layout_of(options.model, options.python) if options.model else None
     try:
-        summary = conversion.convert(options.input, options.output, options.key)
+        summary = conversion.convert(options.input, options.output, options.key, layout)
     except (conversion.CheckpointError, OSError) as error:
         print(f"torch2paddle: error: {error}", file=sys.stderr)
         return 1

@@ -21,12 +21,15 @@ __all__ = ["DEFAULT_OUTPUT", "convert_in_place", "convert_project", "convert_sou
 DEFAULT_OUTPUT = "paddle_project"
 
 
-def convert_source(code: str, *, path: str = "<string>", rules: Iterable[PathLike] = ()) -> Conversion:
+def convert_source(
+    code: str, *, path: str = "<string>", rules: Iterable[PathLike] = (), plain: bool = False
+) -> Conversion:
     """Convert the text of one module. `rules` are JSON rule files that extend the built-in ones.
 
-    The result imports `paddle_shims`, which `convert_project` writes. Raises SourceError if `code` is not Python.
+    The result imports `paddle_shims`, which `convert_project` writes; with `plain`, only where it has to.
+    Raises SourceError if `code` is not Python.
     """
-    return convert_text(code, load_rules(as_items(rules)), path)
+    return convert_text(code, load_rules(as_items(rules)), path, plain)
 
 
 def convert_project(
@@ -39,6 +42,7 @@ def convert_project(
     force: bool = False,
     overwrite: Iterable[PathLike] = (),
     shims: str | None = None,
+    plain: bool | None = None,
     link: Iterable[PathLike] = (),
     jobs: int = 1,
     progress: Progress | None = None,
@@ -56,7 +60,7 @@ def convert_project(
     else:
         _check_output_folder(real, real_output, destination, force)
     root = Path(os.path.realpath(given.parent)) if is_file else real
-    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims)
+    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims, plain)
     if is_file:
         tree = Tree(root, given.parent, [Path(given.name)], [Path()])
     else:
@@ -81,6 +85,7 @@ def convert_in_place(
     force: bool = False,
     overwrite: Iterable[PathLike] = (),
     shims: str | None = None,
+    plain: bool | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> ProjectResult:
@@ -94,7 +99,7 @@ def convert_in_place(
     root = find_root(named)
     tree = scan(root, Path(os.path.relpath(root)) if _is_near(root) else root)
     selection = [_selected(tree, path.relative_to(root)) for path in named]
-    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims)
+    settings = find_settings(root).extended(rules, exclude, exclude_packages, shims, plain)
     plan = Planner(tree, selection, settings).run(jobs, progress)
     missing = [path for path in (*plan.shim_folders, *plan.helpers) if not (root / path).exists()]
     if write:

@@ -15,7 +15,7 @@ from ..analysis.skipping import is_file_skipped
 from ..analysis.summary import Summary
 from ..errors import SourceError
 from ..report.codes import Code
-from ..report.results import Change, Diagnostic, FileResult, joined_needs
+from ..report.results import Change, Conversion, Diagnostic, FileResult, ShimNeeds, joined_needs
 from ..rules.ruleset import RuleSet
 from . import embedded, files, manifests, notices
 from .decoding import Decoded, decode_python, decode_text
@@ -169,7 +169,7 @@ class Documents:
         more += [notice for notice, _ in advised]
         needs = joined_needs([conversion._needs, *(wanted for _, wanted in advised)])
         result = _result(path, source.changed_to(code), [*conversion.diagnostics, *more, *of_script])
-        return replace(result, uses=conversion.uses, _needs=needs)
+        return _with_findings(result, conversion, needs)
 
     def _notebook(self, path: Path) -> FileResult:
         from .notebooks import Notebook
@@ -181,7 +181,7 @@ class Documents:
         conversion, cells = notebook.with_code(of_code)
         change = source.changed_to(conversion.code)
         result = _result(path, change and change._replace(cells=cells), list(conversion.diagnostics))
-        return replace(result, uses=conversion.uses, _needs=conversion._needs)
+        return _with_findings(result, conversion, conversion._needs)
 
     def _text(self, path: Path) -> FileResult | None:
         is_data = path.suffix in _DATA_SUFFIXES and (self.tree.root / path).stat().st_size > files.MEGABYTE
@@ -209,6 +209,11 @@ class Documents:
 
         shown = shown or self.tree.shown(Path(path))
         return convert_dependencies(text, path, shown, self.paddle_requirement, self.rules.roots)
+
+
+def _with_findings(result: FileResult, conversion: Conversion, needs: ShimNeeds | None) -> FileResult:
+    notes = (*result.notes, *conversion.notes)
+    return replace(result, uses=conversion.uses, _needs=needs, notes=notes, _facts=conversion._facts)
 
 
 def _result(path: Path, change: Change | None, diagnostics: list[Diagnostic]) -> FileResult:

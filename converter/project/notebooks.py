@@ -65,6 +65,7 @@ class Notebook:
             conversion,
             code="".join([*parts, self._text[position:]]),
             diagnostics=tuple(sorted([*located, *self._diagnostics])),
+            notes=tuple(self._at(*self._cell_of(n.line), n.column, n.code, n.message, n.api) for n in conversion.notes),
             uses=tuple(replace(use, line=self._line(*self._cell_of(use.line))) for use in conversion.uses),
         )
         return converted, (self._readable([cell.source for cell in self._cells]), self._readable(sources))

@@ -99,7 +99,7 @@ def write_shim_folders(plan: Plan, outer: Writer) -> bool:
 def write_folder(plan: Plan, output: Path, force: Force, is_whole_project: bool = False) -> None:
     tree, writer = plan.tree, _start(plan, output, RECORD, force)
     if is_whole_project:
-        writer.record.source = _way(output, tree.root)
+        writer.record.source, writer.record.is_plain = _way(output, tree.root), plan.is_plain
     writer.finish()  # from now on this folder is known as an output, even if the run is killed
     try:
         for path in tree.files:

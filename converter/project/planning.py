@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from operator import or_
@@ -12,6 +12,7 @@ from pathlib import Path
 from ..analysis.libraries import Library
 from ..analysis.modules import Modules
 from ..errors import SourceError
+from ..plain.rounds import settled
 from ..report.codes import Code
 from ..report.results import Diagnostic, FileResult, ProjectResult
 from . import files, workers
@@ -36,6 +37,7 @@ class Plan:
     helpers: dict[Path, bytes] = field(default_factory=dict)  # the small modules that lead to them
     libraries: tuple[Library, ...] = ()  # those to install
     needs_installed_shims: bool = False
+    is_plain: bool = False
 
     def fail(self, path: Path, code: Code, message: str) -> None:
         self.results[path] = failure(self.tree, path, code, message)
@@ -60,7 +62,7 @@ class Planner:
         self.tree, self.selection, self.settings = tree, frozenset(selection), settings
         forms = {path: form for path in tree.files if (form := form_of(tree.root, path) or default)}
         self.documents = Documents(tree, forms, settings.load_rules(), settings.paddle_requirement)
-        self.plan = Plan(tree)
+        self.plan = Plan(tree, is_plain=settings.plain)
         self._left_alone = {path for path in forms if settings.excludes(tree.root, path)}
         listing = [path for path in forms if path not in self._left_alone]
         self._libraries = ProjectLibraries(self.documents.rules, tree, listing, settings.exclude_packages)
@@ -76,7 +78,9 @@ class Planner:
         self._keep_names(modules, [path for path in sources if path not in chosen])
         paths = [path for path in documents.forms if path in chosen]
         crashed = partial(failure, self.tree, code=Code.T002, message="the converter's process died; left unchanged")
-        for done, result in enumerate(workers.run(documents.result, paths, processes, crashed), 1):
+        convert = partial(workers.run, documents.result, processes=processes, crashed=crashed)
+        results = self._plain_results(convert, sources, paths) if self.settings.plain else convert(paths)
+        for done, result in enumerate(results, 1):
             progress(done, len(paths))
             if result:
                 self.plan.results[result.path] = result
@@ -84,6 +88,18 @@ class Planner:
         self._report_unreached()
         self._place_shims(modules)
         return self.plan
+
+    def _plain_results(
+        self, convert: Callable[[list[Path]], Iterator[FileResult | None]], sources: list[Path], paths: list[Path]
+    ) -> Iterator[FileResult | None]:
+        """Files that this run leaves for later have a say too. Each way to differ from torch is noted once."""
+        assert self.documents.modules
+        surveyed = list(dict.fromkeys([*paths, *(path for path in sources if path not in self._left_alone)]))
+        noted: set[str] = set()
+        for result in settled(self.documents.modules, lambda: list(convert(surveyed)))[: len(paths)]:
+            notes = [n for n in result.notes if n.code != Code.T304.name or n.message not in noted] if result else []
+            noted.update(note.message for note in notes)
+            yield result and replace(result, notes=tuple(notes))
 
     def _is_free_of_torch(self, sources: list[Path]) -> bool:
         """Once a project is converted, a commit's files can be checked without parsing all the others."""

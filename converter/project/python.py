@@ -7,6 +7,7 @@ import re
 import sys
 import warnings
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from ..analysis.modules import Modules
@@ -14,6 +15,7 @@ from ..analysis.skipping import is_file_skipped, skipped_lines
 from ..analysis.source import LINE_END, parse
 from ..analysis.summary import Summary
 from ..errors import SourceError
+from ..plain.rounds import settled
 from ..report.results import Conversion
 from ..rewrite.engine import rewrite_module
 from ..rewrite.ledger import earlier_marks
@@ -27,14 +29,16 @@ _STRAY_CHARACTERS = ("invalid character", "non-printable character", "null bytes
 _SIGNS_OF_PYTHON_2 = ("Missing parentheses in call", "leading zeros in decimal", "multiple exception types")
 
 
-def convert_text(code: str, rules: RuleSet, path: str = "<string>") -> Conversion:
+def convert_text(code: str, rules: RuleSet, path: str = "<string>", plain: bool = False) -> Conversion:
     """Convert a module that stands alone. Raises SourceError."""
     text, file = code.removeprefix("\ufeff"), PurePath("__main__.py")
     if is_file_skipped(text):
         return Conversion(code)
     try:
         tree = parse_module(text)
-        result = convert_module(text, tree, Modules({file: summarise(text, tree)}, rules), file, path)
+        modules = Modules({file: summarise(text, tree)}, rules)
+        convert = partial(convert_module, text, tree, modules, file, path)
+        result = settled(modules, lambda: [convert()])[0] if plain else convert()
     except SourceError as error:
         raise SourceError(error.cause, error.line, error.column, path) from None
     return replace(result, code=code[: len(code) - len(text)] + result.code)

@@ -44,8 +44,9 @@ def with_record(contents: Mapping[Path, bytes], name: str) -> dict[str, bytes]:
     return {**named, name: _encoded({key: of_data(data) for key, data in named.items()})}
 
 
-def _encoded(written: Mapping[str, str], source: str | None = None) -> bytes:
+def _encoded(written: Mapping[str, str], source: str | None = None, is_plain: bool = False) -> bytes:
     document = {"version": VERSION, "files": written, **({"source": source} if source else {})}
+    document |= {"plain": True} if is_plain else {}
     return f"{json.dumps(document, indent=0, sort_keys=True)}\n".encode()
 
 
@@ -56,14 +57,16 @@ class Record:
         self.path = path
         self.written: dict[str, str] = {}
         self.source: str | None = None  # the way from the record's folder to the project that was converted
+        self.is_plain = False
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             document = json.loads(path.read_bytes())
             if document["version"] == VERSION:
                 self.written = dict(document["files"])
                 self.source = str(document["source"]) if "source" in document else None
-        self._saved = (dict(self.written), self.source) if path.exists() else None
+                self.is_plain = document.get("plain") is True
+        self._saved = (dict(self.written), self.source, self.is_plain) if path.exists() else None
 
     def save(self) -> None:
-        if (self.written, self.source) != self._saved:
-            files.write(self.path, _encoded(self.written, self.source))
-            self._saved = dict(self.written), self.source
+        if (self.written, self.source, self.is_plain) != self._saved:
+            files.write(self.path, _encoded(self.written, self.source, self.is_plain))
+            self._saved = dict(self.written), self.source, self.is_plain

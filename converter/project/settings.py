@@ -22,7 +22,9 @@ _KEYS = {
     "link": list,
     "paddle-requirement": str,
     "shims": str,
+    "plain": bool,
 }
+_KINDS = {str: "a string", list: "a list of strings", bool: "true or false"}
 SHIM_MODES = ("copy", "installed")
 _REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*([<>=~!][\w.*+,<>=~!]+)?")
 
@@ -36,6 +38,7 @@ class Settings:
     folder: Path | None = None  # of the `pyproject.toml` that they come from
     shims: str = "copy"
     link: tuple[Path, ...] = ()  # folders that the output links to, instead of holding a copy
+    plain: bool = False
 
     def extended(
         self,
@@ -43,9 +46,11 @@ class Settings:
         exclude: Iterable[str],
         exclude_packages: Iterable[str],
         shims: str | None = None,
+        plain: bool | None = None,
     ) -> Settings:
         return replace(
             self,
+            plain=self.plain if plain is None else plain,
             shims=_shim_mode(shims or self.shims, "shims"),
             rule_files=(*self.rule_files, *as_items(rules)),
             exclude=(*self.exclude, *(_compiled(pattern, "exclude") for pattern in as_items(exclude))),
@@ -119,8 +124,9 @@ def _from_table(table: Any, path: Path) -> Settings:
     for key, value in table.items():
         if key not in _KEYS:
             raise UsageError(f"{place} has no setting `{key}`; there are {', '.join(_KEYS)}")
-        if not isinstance(value, _KEYS[key]) or not all(isinstance(item, str) for item in value):
-            raise UsageError(f"{place} `{key}` must be {'a string' if _KEYS[key] is str else 'a list of strings'}")
+        items = value if isinstance(value, list) else ()
+        if not isinstance(value, _KEYS[key]) or not all(isinstance(item, str) for item in items):
+            raise UsageError(f"{place} `{key}` must be {_KINDS[_KEYS[key]]}")
     requirement = table.get("paddle-requirement", PADDLE_REQUIREMENT).replace(" ", "")
     if not _REQUIREMENT.fullmatch(requirement):
         raise UsageError(f"{place} `paddle-requirement` must be a name and versions, such as {PADDLE_REQUIREMENT}")
@@ -132,6 +138,7 @@ def _from_table(table: Any, path: Path) -> Settings:
         path.parent,
         _shim_mode(table.get("shims", "copy"), f"{place} `shims`"),
         tuple(path.parent / name for name in table.get("link", ())),
+        table.get("plain", False),
     )
 
 

@@ -39,3 +39,5 @@ class Code(Enum):
     T208 = "The project asks for a version of Python or of a package with which Paddle cannot be installed."
     T301 = "torch from a package index can use a GPU, and the Paddle that replaces it cannot."
     T302 = "This file does not mention torch, and cannot be read as Python. It is copied unchanged."
+    T303 = "With --plain, this use needs the shims."
+    T304 = "With --plain, the project differs from torch in this way."

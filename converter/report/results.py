@@ -8,9 +8,12 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..analysis.libraries import Library
+
+if TYPE_CHECKING:
+    from ..plain.facts import Facts
 
 Fate = Literal["native", "shim", "marked"]
 FATES: tuple[Fate, ...] = ("native", "shim", "marked")
@@ -66,6 +69,8 @@ class Conversion:
     diagnostics: tuple[Diagnostic, ...] = ()
     uses: tuple[Use, ...] = ()
     _needs: ShimNeeds | None = field(default=None, repr=False)  # None if the text does not import the shims
+    notes: tuple[Diagnostic, ...] = ()  # worth knowing, but nothing that is left to do
+    _facts: Facts | None = field(default=None, repr=False)
 
 
 class Change(NamedTuple):
@@ -93,6 +98,7 @@ class FileResult:
     _change: Change | None = field(default=None, repr=False)
     _needs: ShimNeeds | None = field(default=None, repr=False)
     notes: tuple[Diagnostic, ...] = ()  # worth knowing, but nothing that is left to do
+    _facts: Facts | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

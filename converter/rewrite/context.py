@@ -68,6 +68,9 @@ class Context:
         """An expression that raises when it is used."""
         return self.naming.spell("shims.unsupported", at, reference) + self.text.quoted(f'("{api}")', at)
 
+    def finish(self) -> None:
+        """Called once the imports are rewritten."""
+
     def mark_unsupported(self, api: str, rule: Rule | None, node: ast.expr | ast.stmt) -> None:
         advice = rule.unsupported if rule and rule.unsupported else DEFAULT_ADVICE
         self.ledger.mark(Code.T101, api, node, f"{api} is not converted. {advice}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping
 from pathlib import PurePath
+from typing import TypeVar
 
 from ..analysis.modules import Modules
 from ..analysis.names import Names
@@ -18,31 +19,42 @@ from .ledger import earlier_marks
 from .mixed import mark_undecided, shows_torch
 from .registry import Handler, handlers_for
 
+C = TypeVar("C", bound=Context)
 Handlers = Mapping[type[ast.AST], list[Handler]]
 
 
 def rewrite_module(text: str, tree: ast.Module, modules: Modules, file: PurePath, shown_path: str) -> Conversion:
     """`tree` is the parse of `text`; `file` is its place in `modules`; diagnostics name `shown_path`."""
     names = Names(Scopes(Source(text), tree), modules, file)
-    handlers = handlers_for(text, modules.handles_tensors(file))
-    is_mixed = names.has_paddle_code and not modules.is_library  # whose back ends each get only their own tensors
-    undecided = _undecided(Context(names, shown_path), handlers) if is_mixed else {}
-    context = _rewritten(Context(names, shown_path), handlers, undecided)
+    if modules.facts is not None:
+        from ..plain.engine import rewrite_plainly
+
+        return rewrite_plainly(names, shown_path)
+    return rewrite(Context, names, shown_path, handlers_for(text, modules.handles_tensors(file)))[0]
+
+
+def rewrite(kind: type[C], names: Names, shown_path: str, handlers: Handlers) -> tuple[Conversion, C]:
+    is_mixed = names.has_paddle_code and not names.modules.is_library  # whose back ends each get only their own tensors
+    undecided = _undecided(kind(names, shown_path), handlers) if is_mixed else {}
+    context = _rewritten(kind(names, shown_path), handlers, undecided)
     while not context.naming.is_settled:
-        context = _rewritten(Context(names, shown_path, context.naming.needing_shims), handlers, undecided)
+        context = _rewritten(kind(names, shown_path, context.naming.needing_shims), handlers, undecided)
     imports = ImportRewriter(context)
     imports.run()
+    context.finish()
     context.ledger.write_comments()
     naming = context.naming
-    return Conversion(
+    conversion = Conversion(
         context.text.splicer.result(),
-        tuple(sorted([*context.ledger.diagnostics, *earlier_marks(text, shown_path)])),
+        tuple(sorted([*context.ledger.diagnostics, *earlier_marks(names.scopes.source.text, shown_path)])),
         tuple(sorted(context.ledger.uses, key=lambda use: use.line)),
         ShimNeeds(frozenset(naming.packages), frozenset(naming.adapters)) if imports.imports_shims else None,
+        tuple(sorted(context.ledger.notes)),
     )
+    return conversion, context
 
 
-def _rewritten(context: Context, handlers: Handlers, undecided: Mapping[ast.AST, str]) -> Context:
+def _rewritten(context: C, handlers: Handlers, undecided: Mapping[ast.AST, str]) -> C:
     for node in reversed(context.scopes.unskipped_nodes()):
         if node in undecided:
             mark_undecided(context, node, undecided[node])

@@ -42,7 +42,7 @@ class ImportRewriter:
                 for provider in self._providers(node, origins, root):
                     self.provides[provider].add(root)
         # Importing the shims gives tensors torch's behaviour where the source cannot show the need.
-        for statement in self.statements:
+        for statement in self.statements if self.naming.imports_patches else ():
             self.provides[self._leader(statement)].add("patches")
         self.imports_shims = bool(self.statements) or "shims" in self.naming.demands
         names = self.context.names

@@ -27,6 +27,7 @@ class Ledger:
         self._text, self._path = text, path
         self.uses: list[Use] = []
         self.diagnostics: list[Diagnostic] = []
+        self.notes: list[Diagnostic] = []
         self._comments: dict[tuple[int, str], int] = {}
 
     def count(self, api: str, fate: Fate, node: ast.expr | ast.stmt) -> None:

@@ -34,6 +34,8 @@ class Alias:
 
 
 class Naming:
+    imports_patches = True  # wherever torch was imported, and not only where a use shows the need
+
     def __init__(self, names: Names, needing_shims: Collection[ast.alias] = ()) -> None:
         self.needing_shims = set(needing_shims)  # imports of namespaces through which a shim is reached
         self.names, self.scopes, self.rules = names, names.scopes, names.rules

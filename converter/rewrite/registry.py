@@ -11,6 +11,8 @@ from .context import Context
 
 Handler = Callable[[Context, Any], None]
 HandlerT = TypeVar("HandlerT", bound=Handler)
+T = TypeVar("T")
+_PLAIN: list[tuple[Handler, tuple[type[ast.AST], ...], Handler | None]] = []
 _REGISTERED: list[tuple[Handler, tuple[type[ast.AST], ...], str, bool]] = []
 
 
@@ -27,6 +29,25 @@ def rewrites(
         return handler
 
     return register
+
+
+def rewrites_plainly(*node_types: type[ast.AST], instead_of: Handler | None = None) -> Callable[[T], T]:
+    """As `rewrites`, for a plain conversion alone. The function gets a `PlainContext`."""
+
+    def register(handler: Any) -> Any:
+        _PLAIN.append((handler, node_types, instead_of))
+        return handler
+
+    return register
+
+
+def plain_handlers_for(text: str, has_tensors: bool) -> defaultdict[type[ast.AST], list[Handler]]:
+    handlers = handlers_for(text, has_tensors)
+    for handler, node_types, replaced in _PLAIN if has_tensors else ():
+        for node_type in node_types:
+            others = handlers[node_type]
+            handlers[node_type] = [handler if o is replaced else o for o in others] if replaced else [*others, handler]
+    return handlers
 
 
 def handlers_for(text: str, has_tensors: bool = True) -> defaultdict[type[ast.AST], list[Handler]]:

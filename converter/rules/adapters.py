@@ -86,7 +86,7 @@ def _signature_and_body(rule: Rule, form: Form) -> tuple[str, list[str]]:
             f"return {callee}({passed})",
         ]
     signature = rule.signatures[0]
-    result = form.template or f"{callee}({', '.join([*receiver, *_arguments(rule, form, signature)])})"
+    result = form.template or f"{callee}({', '.join([*receiver, *call_arguments(rule, form, signature)])})"
     return signature.text, [*_checks(rule, str), f"return {result}"]
 
 
@@ -96,7 +96,7 @@ def _checks(rule: Rule, read: Callable[[str], str]) -> Iterator[str]:
         yield f'_adapting.require_default("{rule.name}", "{name}", {read(name)}, {default})'
 
 
-def _arguments(rule: Rule, form: Form, signature: Signature) -> Iterator[str]:
+def call_arguments(rule: Rule, form: Form, signature: Signature) -> Iterator[str]:
     """The arguments of the Paddle call, planned as for a call that passes every parameter."""
     spelled: list[Argument] = [ast.Name(name) for name in signature.positional]
     spelled += [ast.Starred(ast.Name(signature.variadic))] if signature.variadic else []

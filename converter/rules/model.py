@@ -59,6 +59,7 @@ class Rule:
     gpu: bool = False
     optional: bool = False
     no_instances: bool = False
+    plain: Any = None  # as the JSON has it; `plain/model.py` reads it
 
     @classmethod
     def from_json(cls, name: str, entry: Mapping[str, Any]) -> Rule:

@@ -40,10 +40,13 @@ class APIBase:
     """Tests of one torch API, such as `APIBase("torch.cat")`.
 
     `rules` are rule files that extend the built-in ones. `path` holds folders from which both sides can import.
+    `plain_output` converts as `--plain` does. The code as written must then do without the shims.
     """
 
-    def __init__(self, api: str, *, rules: Iterable[PathLike] = (), path: Iterable[PathLike] = ()) -> None:
-        self.api = api
+    def __init__(
+        self, api: str, *, rules: Iterable[PathLike] = (), path: Iterable[PathLike] = (), plain_output: bool = False
+    ) -> None:
+        self.api, self._plain_output = api, plain_output
         self._rule_files = tuple(Path(file).resolve() for file in rules)
         self._search_path = tuple(Path(folder).resolve() for folder in path)
 
@@ -71,7 +74,9 @@ class APIBase:
         code = _dedented(pytorch_code)
         texts = tuple(repr(read_document(file)).encode() for file in self._rule_files)
         bench = shared_bench(self._rule_files, self._search_path, texts)
-        conversion = convert_text(code, bench.rules)
+        conversion = convert_text(code, bench.rules, plain=self._plain_output)
+        if self._plain_output and conversion._needs and expect_code is None and expect_mark is None:
+            raise AssertionError(f"{self.api}: the output needs the shims\n{conversion.code}")
         if expect_code is not None and conversion.code.strip() != _dedented(expect_code).strip():
             raise AssertionError(
                 f"{self.api}: the output is\n{conversion.code}\nbut should be\n{_dedented(expect_code)}"
@@ -91,8 +96,9 @@ class APIBase:
         program = Program(code, rule, bench.rules) if rule else None
         if program and not program.uses:
             raise AssertionError(f"the code does not use {self.api}")
-        trial = _Trial(self.api, bench, tuple(compared), Comparison(check_values, rtol, atol), timeout)
-        bench.start()
+        trial = _Trial(self.api, bench, tuple(compared), Comparison(check_values, rtol, atol), timeout, self._plain_output)
+        if not self._plain_output:
+            bench.start()
         try:
             if is_unknown_name:
                 trial.check_name()
@@ -119,6 +125,7 @@ class _Trial:
     variables: tuple[str, ...]
     comparison: Comparison
     timeout: float
+    plain_output: bool
 
     def check(self, code: str, program: Program | None, skipped: Collection[str]) -> list[str]:
         self._agree(AS_WRITTEN, code, self._accepted(AS_WRITTEN, code))
@@ -188,7 +195,8 @@ class _Trial:
         return self.bench.torch.run(code, self.variables, self.timeout)
 
     def _on_paddle(self, code: str) -> Outcome:
-        return self.bench.paddle.run(code, self.variables, self.timeout)
+        runner = self.bench.unpatched if self.plain_output and "paddle_shims" not in code else self.bench.paddle
+        return runner.run(code, self.variables, self.timeout)
 
     def _accepted(self, form: str, code: str, outcome: Outcome | None = None) -> Any:
         outcome = outcome or self._on_torch(code)
@@ -198,7 +206,7 @@ class _Trial:
         return outcome.content
 
     def _converted(self, form: str, code: str) -> str:
-        conversion = convert_text(code, self.bench.rules)
+        conversion = convert_text(code, self.bench.rules, plain=self.plain_output)
         if conversion.diagnostics:
             raise self._failure(form, f"the output is marked: {conversion.diagnostics[0].message}", conversion.code)
         return conversion.code

@@ -22,6 +22,7 @@ class Bench:
         write_shims(Path(self._folder.name), self.rules, everything)
         self.torch = Runner("torch", search_path)
         self.paddle = Runner("paddle", (Path(self._folder.name), *search_path))
+        self.unpatched = Runner("paddle", search_path)  # starts with its first program
         atexit.register(self.close)
 
     def start(self) -> None:
@@ -31,10 +32,12 @@ class Bench:
     def stop(self) -> None:
         self.torch.stop()
         self.paddle.stop()
+        self.unpatched.stop()
 
     def close(self) -> None:
         self.torch.close()
         self.paddle.close()
+        self.unpatched.close()
         self._folder.cleanup()
 
 

@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 from .files import destination
 from .folders import shards_of, weights_in
 from .pdparams import read_pdparams, write_pdparams
+from .relayout import relaid
 from .safetensors import read_safetensors, write_safetensors
 from .stored import CheckpointError, StoredTensor, failing_to, reading
 from .torch_writing import write_torch
@@ -32,8 +33,11 @@ class Summary(NamedTuple):
     metadata_left: dict[str, str] | None
 
 
-def convert(source: Path, target: Path, keys: Sequence[str]) -> Summary:
-    """Write the checkpoint, or its entry under `keys`. What the target cannot hold is an error, not left out."""
+def convert(source: Path, target: Path, keys: Sequence[str], layout: Sequence[Any] | None = None) -> Summary:
+    """Write the checkpoint, or its entry under `keys`. What the target cannot hold is an error, not left out.
+
+    With `layout`, the `.pdparams` side has the names and layout that it describes.
+    """
     wanted = FORMATS[target.suffix.lower()]
     with ExitStack() as opened:
         if source.is_dir():
@@ -51,6 +55,7 @@ def convert(source: Path, target: Path, keys: Sequence[str]) -> Summary:
             for key in keys:
                 value = _entry(value, key)
             _refuse_unread_entries(value)
+            value = value if layout is None else relaid(value, layout, wanted == "paddle")
             tensors = list(_tensors_in(value))
         with failing_to(f"convert {source} to {target}"), destination(target) as output:
             if wanted == "torch":

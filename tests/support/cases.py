@@ -39,8 +39,8 @@ class Case(NamedTuple):
             code = "\n".join(lines)
         return f"{PRELUDE}{code}\n" + "grads = gradients(result)\n" * self.grad
 
-    def run(self):
-        api = APIBase(self.api, path=[BOTH_SIDES])
+    def run(self, plain_output=False):
+        api = APIBase(self.api, path=[BOTH_SIDES], plain_output=plain_output)
         return api.run(self.program(), ["result", "grads"] if self.grad else ["result"], **self.options)
 
 

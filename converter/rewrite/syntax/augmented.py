@@ -30,8 +30,11 @@ _READ_THEIR_OPERAND = (ast.Mult, ast.Div, ast.Pow)
 
 @rewrites(ast.AugAssign)
 def rewrite_augmented_assignment(context: Context, node: ast.AugAssign) -> None:
-    if type(node.op) not in SHIMS or _needs_nothing(context, node):
-        return
+    if type(node.op) in SHIMS and not _needs_nothing(context, node):
+        write_in_place(context, node)
+
+
+def write_in_place(context: Context, node: ast.AugAssign) -> None:
     text, source, target = context.text, context.scopes.source, node.target
     operator = source.next_token(source.end(target))
     written = text.splicer.read(source.text.index("=", operator) + 1, source.end(node))

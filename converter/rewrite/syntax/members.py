@@ -18,7 +18,11 @@ from .gradients import needs_no_shim
 _COMMON_NAMES = ("dequantize", "eig", "index", "lstsq", "name", "reinforce", "solve", "storage", "xpu")
 
 
-def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
+def is_common_name(name: str) -> bool:
+    return name in _COMMON_NAMES
+
+
+def rule_for(context: Context, node: ast.Attribute) -> Rule | None:
     """The rule of a tensor member, unless the receiver is known to be something else."""
     rule = context.rules.member(node.attr)
     if rule is None or context.inference.kind(node.value).is_python or context.names.reference(node):
@@ -30,17 +34,17 @@ def _rule_for(context: Context, node: ast.Attribute) -> Rule | None:
 def rewrite_method_call(context: Context, node: ast.Call) -> None:
     if not isinstance(method := node.func, ast.Attribute):
         return
-    rule = _rule_for(context, method)
+    rule = rule_for(context, method)
     if rule is None or rule.unsupported:
         # No other object is likely to have a method with a name such as `untyped_storage`.
         is_telling = rule and method.attr not in _COMMON_NAMES and method.attr not in context.scopes.all_bindings
         if not method.attr.startswith("__") and (is_telling or context.inference.kind(method.value).is_tensor):
             context.mark_unsupported(f"{TENSOR}.{method.attr}", rule, method)
-    elif rule.kind == "method" and not _is_string_method(context, method, node):
+    elif rule.kind == "method" and not is_string_method(context, method, node):
         CallRewriter(context, node, rule).rewrite()
 
 
-def _is_string_method(context: Context, method: ast.Attribute, call: ast.Call) -> bool:
+def is_string_method(context: Context, method: ast.Attribute, call: ast.Call) -> bool:
     """No tensor method that `str` shares takes text."""
     arguments = arguments_of(call)
     return hasattr(str, method.attr) and any(context.inference.kind(value_of(a)).sort is Sort.TEXT for a in arguments)
@@ -48,7 +52,7 @@ def _is_string_method(context: Context, method: ast.Attribute, call: ast.Call) -
 
 @rewrites(ast.Attribute)
 def rewrite_read(context: Context, node: ast.Attribute) -> None:
-    if not isinstance(node.ctx, ast.Load) or (rule := _rule_for(context, node)) is None:
+    if not isinstance(node.ctx, ast.Load) or (rule := rule_for(context, node)) is None:
         return
     is_tensor = context.inference.kind(node.value).is_tensor
     if rule.kind == "method":
@@ -60,7 +64,7 @@ def rewrite_read(context: Context, node: ast.Attribute) -> None:
     elif rule.unsupported:
         if is_tensor:
             context.mark_unsupported(rule.name, rule, node)
-    elif is_tensor and rule.forms and _read_natively(context, node, rule.forms[0]):
+    elif is_tensor and rule.forms and read_natively(context, node, rule.forms[0]):
         context.count(rule.name, rule.target or "paddle", node)
     elif rule.shim and not needs_no_shim(context, node):
         _call_with_receiver(context, node, context.naming.spell(rule.shim, node))
@@ -90,7 +94,7 @@ def rewrite_method_by_name(context: Context, node: ast.Call) -> None:
 
 def read_through_shim(context: Context, target: ast.expr) -> str | None:
     """The text that reads an assignment target, if it is a property that a shim reads."""
-    rule = _rule_for(context, target) if isinstance(target, ast.Attribute) else None
+    rule = rule_for(context, target) if isinstance(target, ast.Attribute) else None
     if rule is None or rule.kind != "property" or not rule.shim or not isinstance(target, ast.Attribute):
         return None
     return transformed_member(context.text.argument(target.value), context.naming.spell(rule.shim, target))
@@ -109,7 +113,7 @@ def _rename(context: Context, node: ast.Attribute, form: Form) -> None:
     context.text.rename_attribute(node, transformed_member("", str(form.target))[1:])
 
 
-def _read_natively(context: Context, node: ast.Attribute, form: Form) -> bool:
+def read_natively(context: Context, node: ast.Attribute, form: Form) -> bool:
     if (template := form.template) is None:
         if form.invert and context.text.comments_outside(node, [node.value]):
             return False
@@ -159,7 +163,7 @@ def _write(context: Context, targets: list[ast.expr], value: ast.expr) -> None:
 
 
 def _property_write(context: Context, target: ast.expr) -> tuple[ast.Attribute, Rule, Form] | None:
-    if not isinstance(target, ast.Attribute) or (rule := _rule_for(context, target)) is None:
+    if not isinstance(target, ast.Attribute) or (rule := rule_for(context, target)) is None:
         return None
     if rule.kind == "property" and rule.target and context.inference.kind(target.value).is_tensor:
         return target, rule, rule.forms[0]

@@ -18,7 +18,7 @@ _TYPE_TESTS = ("builtins.isinstance", "builtins.issubclass")
 @rewrites(ast.Call)
 def rewrite_call(context: Context, node: ast.Call) -> None:
     reference = context.names.reference(node.func)
-    if reference and reference.rule and _is_rewritten_as_call(context, reference):
+    if reference and reference.rule and is_rewritten_as_call(context, reference):
         CallRewriter(context, node, reference.rule, reference).rewrite()
 
 
@@ -31,7 +31,7 @@ def rewrite_value(context: Context, name: ast.Name) -> None:
         _check_ambiguous(context, name)
     elif _is_unsupported(reference):
         _write_placeholder(context, reference)
-    elif not _is_rewritten_as_call(context, reference):
+    elif not is_rewritten_as_call(context, reference):
         _write_value(context, reference)
 
 
@@ -39,7 +39,7 @@ def _is_unsupported(reference: Reference) -> bool:
     return bool(reference.rule.unsupported) if reference.rule else reference.namespace is None
 
 
-def _is_rewritten_as_call(context: Context, reference: Reference) -> bool:
+def is_rewritten_as_call(context: Context, reference: Reference) -> bool:
     is_called = getattr(context.scopes.parent[reference.node], "func", None) is reference.node
     return (
         is_called
@@ -85,7 +85,7 @@ def _write_idle_setting(context: Context, reference: Reference, target: ast.Attr
 
 
 def _is_only_tested(context: Context, rule: Rule, node: ast.expr) -> bool:
-    return not isinstance(context.scopes.parent[node], ast.Attribute) and _is_used_as_type(context, rule, node)
+    return not isinstance(context.scopes.parent[node], ast.Attribute) and is_used_as_type(context, rule, node)
 
 
 def _write_own_operator(context: Context, reference: Reference) -> bool:
@@ -124,7 +124,7 @@ def _write_value(context: Context, reference: Reference) -> None:
         _compare_classes_by_equality(context, node, rule, f"{context.rules.mirror(rule.owner)}.{rule.leaf}")
         context.count(rule.name, "shims", node)
         return
-    elif rule.kind == "class" and _is_used_as_type(context, rule, node):
+    elif rule.kind == "class" and is_used_as_type(context, rule, node):
         dotted = rule.type or rule.target or context.naming.value_of(rule)
     else:
         dotted = context.naming.value_of(rule)
@@ -163,12 +163,12 @@ def _lookup_by_name(context: Context, namespace: ast.expr) -> tuple[ast.expr, as
 
 def _needs_paddles_class(context: Context, rule: Rule, node: ast.expr) -> bool:
     """A plain Paddle layer is no instance of the shims' `Module`, and gets nothing that is assigned to that."""
-    if rule.kind != "class" or node in context.scopes.annotations or not _is_used_as_type(context, rule, node):
+    if rule.kind != "class" or node in context.scopes.annotations or not is_used_as_type(context, rule, node):
         return False
     return bool(rule.type or (rule.target and isinstance(context.scopes.parent[node], ast.Attribute)))
 
 
-def _is_used_as_type(context: Context, rule: Rule, node: ast.AST) -> bool:
+def is_used_as_type(context: Context, rule: Rule, node: ast.AST) -> bool:
     """Whether the class is only tested against, or extended, so that Paddle's own class serves."""
     if node in context.scopes.annotations:
         return True

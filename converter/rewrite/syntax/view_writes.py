@@ -44,7 +44,8 @@ def _matters(context: Context, base: ast.expr, steps: list[ast.expr], write: Wri
         return True
     flow = GradientFlow(context.inference)
     is_recorded = flow.is_recorded(write.node) and getattr(base, "attr", "") != "data"
-    return is_recorded and _may_be_traced(context, base) and flow.of(base, *write.values)
+    is_unwatched = not context.naming.imports_patches or _may_be_traced(context, base)
+    return is_recorded and is_unwatched and flow.of(base, *write.values)
 
 
 def _may_be_traced(context: Context, node: ast.expr) -> bool:

@@ -19,6 +19,7 @@ _FAINTEST_GRADIENT = 1e-3
 _NOISE_ALLOWANCE = 30
 _EPSILON = {"float64": 2.0**-52, "complex128": 2.0**-52, "float16": 2.0**-10, "bfloat16": 2.0**-7}
 _SINGLE_EPSILON = 2.0**-23
+_BIASED_VARIANCE = "Paddle's BatchNorm keeps another running variance. It was not compared, and was given torch's."
 
 
 class Judge:
@@ -27,6 +28,7 @@ class Judge:
         self._dtypes: set[str] = set()
         self._cut: str | None = None
         self._unpaired: set[str] = set()
+        self._plain: set[str] = set()  # Paddle's own layers
         self.context: list[str] = []
         self.since_agreement: list[str] = []  # what only one side did
 
@@ -77,12 +79,17 @@ class Judge:
 
     def buffers(self) -> None:
         for pair in self._by_name(self._torch.event.get("buffers", ()), self._paddle.event.get("buffers", ())):
+            if self._verdict.is_plain and pair.either["name"] == "running_var" and pair.either["owner"] in self._plain:
+                self.note(_BIASED_VARIANCE)
+                pair.adopt()
+                continue
             self._check(pair, "buffer", "forward", pair.either["label"], f"the buffer {pair.either['name']}")
 
     def initial_state(self, were_streams_apart: bool) -> None:
         for pair in self._by_name(self._torch.event["tensors"], self._paddle.event["tensors"]):
             assert pair.wanted and pair.got
             module, subject = pair.wanted["label"], f"the initial {pair.wanted['name']}"
+            self._plain.update([pair.got["owner"]] * pair.got["is_plain"])
             lines = self.lines(pair.wanted, pair.got, defined_only=True)
             self._check_form(pair, "start", module, subject, lines)
             deviation = pair.measure()

@@ -37,6 +37,7 @@ class Request:
     paddle_python: str = sys.executable
     runs_on: bool = False
     processes: int = 0  # to start as the ranks of one job
+    is_plain: bool = False  # the output of --plain
 
 
 def verify(request: Request) -> Verdict:
@@ -65,7 +66,7 @@ def _running(request: Request, *plans: Plan) -> Iterator[Pairing]:
             workspace = Workspace(folder / plan.name.lower(), plan.tree.resolve(), trees)
             programs.append(Program(plan, workspace, request.command, plan is plans[0], request.processes))
             stack.callback(programs[-1].close)
-        blank = Verdict(shlex.join(request.command), request.steps)
+        blank = Verdict(shlex.join(request.command), request.steps, is_plain=request.is_plain)
         yield stack.enter_context(contextlib.closing(Pairing(programs, request.comparison, request.timeout, blank)))
 
 

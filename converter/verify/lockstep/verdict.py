@@ -81,6 +81,7 @@ class Verdict:
     unrepeatable: Divergence | None = None  # where two runs on torch differ
     rank: int | None = None  # in which the divergence or the failure lies
     ranks: int = 0
+    is_plain: bool = False  # the output of --plain, which may differ in the ways that it states
 
     @property
     def agrees(self) -> bool:

@@ -9,11 +9,13 @@ framework = sys.modules.get("torch") or sys.modules["paddle"]
 ON_TORCH = framework.__name__ == "torch"
 _random = np.random.RandomState(0)
 _leaves = []
+_transposed = []
 
 
 def start():
     _random.seed(0)
     _leaves.clear()
+    _transposed.clear()
 
 
 def array(values, dtype=None):
@@ -51,14 +53,29 @@ def bools(*shape):
 
 def seeded(module):
     """The module, with parameters that depend only on their names and shapes."""
-    for name, parameter in module.named_parameters():
-        values = np.random.RandomState(zlib.crc32(name.encode())).uniform(-0.5, 0.5, tuple(parameter.shape))
+    for name, parameter, is_transposed in sorted(_parameters(module), key=lambda entry: entry[0]):
+        shape = tuple(parameter.shape)[:: -1 if is_transposed else 1]
+        values = np.asarray(np.random.RandomState(zlib.crc32(name.encode())).uniform(-0.5, 0.5, shape))
         with framework.no_grad():
-            data = array(np.asarray(values), _dtype(parameter))
+            data = array(np.ascontiguousarray(values.T) if is_transposed else values, _dtype(parameter))
             parameter.copy_(data) if ON_TORCH else framework.assign(data, parameter.detach())
         if parameter.requires_grad:
             _leaves.append(parameter)
+            _transposed.extend([parameter] * is_transposed)
     return module
+
+
+def _parameters(module):
+    """Each under torch's name, and whether it is laid out the other way, as in the output of --plain."""
+    layers = dict(module.named_modules())
+    for name, parameter in module.named_parameters():
+        owner, dot, leaf = name.rpartition(".")
+        kind = type(layers.get(owner))
+        if not ON_TORCH and "paddle_shims" not in kind.__module__ and leaf in ("_mean", "_variance"):
+            continue
+        is_renamed = kind.__module__.startswith("paddle.") and leaf in ("_weight", "scale")
+        is_transposed = not ON_TORCH and kind is framework.nn.Linear and leaf == "weight"
+        yield owner + dot + ("weight" if is_renamed else leaf), parameter, is_transposed
 
 
 def gradients(result):
@@ -74,7 +91,8 @@ def gradients(result):
         framework.autograd.backward(terms)
     else:
         sum((term.astype("float64") for term in terms[1:]), terms[0].astype("float64")).backward()
-    return [(framework.zeros_like(tensor) if tensor.grad is None else tensor.grad).detach() for tensor in _leaves]
+    found = [(framework.zeros_like(tensor) if tensor.grad is None else tensor.grad).detach() for tensor in _leaves]
+    return [g.T if any(t is other for other in _transposed) else g for t, g in zip(_leaves, found, strict=True)]
 
 
 _DIFFERENTIATED = ("float32", "float64")

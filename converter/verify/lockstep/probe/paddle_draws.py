@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import runpy
 from collections.abc import Callable, Iterator
@@ -103,9 +104,17 @@ def _create_parameter(own: Operator, layer: Any, /, *args: Any, **kwargs: Any) -
 def _redraw(draw: Callable[..., Any], own: Operator, *args: Any, **kwargs: Any) -> Tensor:
     """Paddle's operator checks the arguments and makes the tensor; only the numbers change."""
     result = own(*args, **kwargs)
-    if paddle.in_dynamic_mode() and _stream() and not _Shared.is_building:
+    if paddle.in_dynamic_mode() and _stream() and not _Shared.is_building and not _is_initialising():
         overwrite(result, draw(math.prod(result.shape), result.dtype == paddle.float64, *args))
     return result
+
+
+def _is_initialising() -> bool:
+    """These draw a layer's weights again, for which the stream has already moved on."""
+    return any(
+        frame.f_code.co_name.startswith("_fan_in_init") or frame.f_globals.get("__name__") == "paddle.compat.nn"
+        for frame in itertools.islice(places.callers(), 12)
+    )
 
 
 def _uniform(size: int, is_double: bool, _shape: Any, _dtype: Any, low: Any, high: Any, *_: Any) -> Any:

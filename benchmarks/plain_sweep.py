@@ -1,0 +1,48 @@
+"""Every case of tests/apis under --plain, with no patch loaded: `python benchmarks/plain_sweep.py [PATTERN]`.
+
+Those cases look for the corners in which Paddle differs. It needs the extra `test`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import fnmatch
+from collections import Counter
+from typing import Any
+
+from shim_needs import cases_by_rule
+from torch2paddle import convert_source
+
+AGREES, SHIMS, RAISES, DIFFERS = "agrees", "keeps the shims", "raises", "differs"
+
+
+def verdict(case: Any) -> tuple[str, str]:
+    notes = convert_source(case.program(), plain=True).notes
+    options = {key: value for key, value in case.options.items() if key not in ("plain", "expect_code")}
+    if any(note.code == "T304" and "Random" in note.message for note in notes) and "seeded(" not in case.code:
+        options["check_values"] = False
+    try:
+        case._replace(options={**options, "forms": False, "timeout": 20}).run(plain_output=True)
+    except AssertionError as failure:
+        head, _, rest = str(failure).partition("\n    import numpy")
+        if "needs the shims" in head:
+            return SHIMS, ""
+        return RAISES if "fails on Paddle" in head else DIFFERS, " ".join(head.split())[-200:]
+    return AGREES, ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pattern", nargs="?", default="*", help="only the rules that match, such as 'torch.nn.*'")
+    pattern, counts = parser.parse_args().pattern, Counter[str]()
+    for rule, cases in cases_by_rule().items():
+        for number, case in enumerate(cases if fnmatch.fnmatch(rule.name, pattern) else ()):
+            found, detail = verdict(case)
+            counts[found] += 1
+            if found != SHIMS:
+                print(found, rule.name, number, " ".join(case.code.split())[:200], detail, sep="\t", flush=True)
+    print(*(f"{count:5} {name}" for name, count in counts.most_common()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

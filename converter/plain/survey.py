@@ -1,0 +1,328 @@
+"""Finding, in one module, the facts that decide how plain the project's layers and optimizers can be."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from ..analysis import known
+from ..analysis.inference import MODULE_CLASS, Inference
+from ..analysis.modules import LOCAL
+from ..analysis.origins import method_of
+from ..rules.signature import literal_value
+from .facts import ANY, FUNCTION, LAYER, OPTIMIZER, Facts
+from .model import plain_of, watched_attributes
+
+_SETTINGS = known.OPTION_HOLDERS | {"config", "cfg", "conf", "hparams", "hp", "params", "settings", "kwargs"}
+_OF_TRAINING = re.compile(r"(?i)optim|sched|^opt(_|$)|_opt$")
+_SAVED = ("state_dict", "load_state_dict", "state")  # which layers and other objects have too
+# Uses of a weight that give the same, or the same distribution, in either layout.
+_ANY_LAYOUT = frozenset(
+    "normal_ uniform_ fill_ zero_ constant_ zeros_ ones_ trunc_normal_ xavier_uniform_ xavier_normal_ orthogonal_ "
+    "requires_grad requires_grad_ device dtype is_cuda numel clamp_".split()
+)
+_GIVE_THEMSELVES = ("to", "cuda", "cpu", "eval", "train", "float", "double", "half")
+
+
+class Survey:
+    def __init__(self, inference: Inference, path: str) -> None:
+        self.inference, self.scopes, self.names, self.path = inference, inference.scopes, inference.names, path
+        self.facts = Facts()
+        self._watched = watched_attributes(self.names.rules)
+        module = self.names.rules.get(MODULE_CLASS)
+        self._of_modules = frozenset(plain_of(module).foreign if module else ())
+
+    def run(self) -> Facts:
+        reads_class_names = bool(re.search(r"(__class__|type\(\w+\))\.__name__", self.scopes.source.text))
+        for node in self.scopes.unskipped_nodes():
+            if isinstance(node, ast.Attribute):
+                self._attribute(node)
+            elif isinstance(node, ast.Call):
+                self._call(node)
+            elif isinstance(node, ast.ClassDef):
+                self._class(node)
+            elif isinstance(node, ast.keyword):
+                self._keyword(node)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                self._text(node, node.value, reads_class_names)
+        for library in self.names.modules.libraries_of(self.names.file):
+            if not library.is_optional:
+                self.facts.uses["weight", ANY] = f"{self.path} imports {library.module}, which expects torch's layout"
+        return self.facts
+
+    def reason(self, node: ast.AST, what: str) -> str:
+        return f"{self.path}:{getattr(node, 'lineno', 1)} {what}"
+
+    def note_use(self, attribute: str, holders: Iterable[str], node: ast.AST, what: str) -> None:
+        for holder in holders:
+            self.facts.uses.setdefault((attribute, holder), self.reason(node, what))
+
+    def block(self, family: str, node: ast.AST, what: str) -> None:
+        self.facts.blocked.setdefault(family, self.reason(node, what))
+
+    def holders_of_result(self, call: ast.Call, api: str) -> set[str]:
+        """Under which holders the object that a constructor makes can come up."""
+        holders, node = {f"class:{api}", self._place(call)}, call
+        while self._inner(outer := self.scopes.parent[node]) is node or getattr(outer, "attr", "") in _GIVE_THEMSELVES:
+            node = outer  # type: ignore[assignment]
+        for target in getattr(self.scopes.parent[node], "targets", None) or [getattr(outer, "target", None)]:
+            if isinstance(target, ast.Attribute | ast.Name):
+                holders.add(f"name:.{target.attr}" if isinstance(target, ast.Attribute) else f"name:{target.id}")
+        return holders
+
+    def holders(self, node: ast.expr) -> list[str]:
+        """What an expression can hold, as narrowly as the source shows it."""
+        kind, name = self.inference.kind(node), getattr(node, "attr", getattr(node, "id", ""))
+        if kind.is_data or kind.is_tensor or name in _SETTINGS or self.names.reference_within(node):
+            return []
+        if isinstance(node, ast.Name) and (name in ("self", "cls") or self.names.path(node) != LOCAL):
+            return self._bases(node) if name == "self" else []
+        if (tested := self._tested_classes(node)) is not None:
+            return [f"class:{api}" for api in tested]
+        if isinstance(node, ast.Call):
+            is_super = self.names.path(node.func) == "builtins.super"
+            return self._bases(node) if is_super else [self._place(node) if self._is_made(node) else ANY]
+        if isinstance(node, ast.Attribute):
+            return [f"name:.{name}"]
+        bindings = self.scopes.reaching(node) if isinstance(node, ast.Name) else []
+        owners = [self.scopes.parent[binding.node] for binding in bindings]
+        is_made = owners and all(isinstance(owner, ast.Assign) and self._is_made(owner.value) for owner in owners)
+        return [f"name:{name}" if is_made else ANY]
+
+    def _bases(self, node: ast.AST) -> list[str]:
+        """`base:` and each class of torch that the enclosing class extends."""
+        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
+        pending, found = [owner] if owner else [], []
+        for definition in pending:
+            for base in definition.bases:
+                bindings = self.scopes.reaching(base) if isinstance(base, ast.Name) else []
+                own = [b.node for b in bindings if isinstance(b.node, ast.ClassDef)]
+                pending += [other for other in own if other not in pending]
+                if rule := self.names.rules.get(path := self.names.path(base)):
+                    found.append(f"base:{rule.name}")
+                elif path == LOCAL and not own:
+                    found.append(f"base:{ANY}")
+        return found
+
+    def _computes_itself(self, node: ast.AST) -> bool:
+        """Whether the enclosing class has a `forward` that leaves nothing to its base, which misses a new setting."""
+        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
+        names = [getattr(part, "name", getattr(part, "attr", "")) for part in ast.walk(owner)] if owner else []
+        return bool(owner) and names.count("forward") == 1 and any(getattr(m, "name", "") == "forward" for m in owner.body)  # type: ignore[union-attr]
+
+    def _place(self, call: ast.Call) -> str:
+        return f"call:{self.path}:{call.lineno}:{call.col_offset}"
+
+    @staticmethod
+    def _inner(node: ast.AST) -> ast.expr | None:
+        """The layer that `layer.to(device)` gives back."""
+        if isinstance(node, ast.Call) and method_of(node) in _GIVE_THEMSELVES:
+            return node.func
+        return node.value if isinstance(node, ast.Attribute) and node.attr in _GIVE_THEMSELVES else None
+
+    def _is_made(self, value: ast.expr) -> bool:
+        """Whether it is a new instance of a class of torch's or of this module's."""
+        while inner := self._inner(value):
+            value = inner
+        if not isinstance(value, ast.Call):
+            return False
+        if rule := self.names.rules.get(self.names.path(value.func)):
+            return rule.kind == "class"
+        bindings = self.scopes.reaching(value.func) if isinstance(value.func, ast.Name) else []
+        return bool(bindings) and all(isinstance(binding.node, ast.ClassDef) for binding in bindings)
+
+    def _tested_classes(self, node: ast.expr) -> list[str] | None:
+        """The classes of torch that an enclosing `if isinstance(...)` leaves for it; None without such a test."""
+        inner: ast.AST = node
+        for outer in self.scopes.ancestors(node):
+            tests = [outer.test] if isinstance(outer, ast.If) and inner in outer.body else []
+            if isinstance(outer, ast.BoolOp) and isinstance(outer.op, ast.And):
+                tests = outer.values[: outer.values.index(inner)]  # type: ignore[arg-type]
+            for test in tests:
+                if (found := self._classes_in(test, ast.dump(node))) is not None:
+                    return found
+            inner = outer
+        return None
+
+    def _classes_in(self, test: ast.expr, subject: str) -> list[str] | None:
+        if isinstance(test, ast.BoolOp):
+            parts = [self._classes_in(value, subject) for value in test.values]
+            if isinstance(test.op, ast.And):
+                return next((part for part in parts if part is not None), None)
+            return None if None in parts else [api for part in parts for api in part or ()]
+        if not isinstance(test, ast.Call) or self.names.path(test.func) != "builtins.isinstance":
+            return None
+        if len(test.args) != 2 or ast.dump(test.args[0]) != subject:
+            return None
+        found = []
+        for item in getattr(test.args[1], "elts", [test.args[1]]):
+            if rule := self.names.rules.get(self.names.path(item)):
+                found.append(rule.name)
+            elif not self._is_made(ast.Call(item, [], [])):
+                return None
+        return None if MODULE_CLASS in found else found
+
+    def _attribute(self, node: ast.Attribute) -> None:
+        parent, is_write = self.scopes.parent[node], not isinstance(node.ctx, ast.Load)
+        if is_write:
+            self._store(node, parent)
+        if self._may_freeze(node, parent):
+            self.note_use("frozen", [ANY], node, "may freeze a layer, whose gradient Paddle then gets wrong")
+        if node.attr in ("mark_dirty", "mark_non_differentiable", "set_materialize_grads"):
+            self.block(FUNCTION, node, f"calls `{node.attr}`")
+        if node.attr in self._of_modules:
+            self._of_module(node, is_write)
+        if node.attr not in self._watched or self.names.reference_within(node):
+            return
+        if getattr(parent, "func", None) is node and self.names.rules.member(node.attr):
+            return  # `x.stride()`
+        if node.attr in _SAVED:
+            if _OF_TRAINING.search(getattr(node.value, "attr", getattr(node.value, "id", ""))):
+                self.block(OPTIMIZER, node, f"uses `{node.attr}` of an optimizer or a scheduler")
+            return
+        if is_write and getattr(node.value, "id", "") == "self" and self._computes_itself(node):
+            is_write = node.attr.startswith("running_")
+        holders, verb = self.holders(node.value), "assigns" if is_write else "reads"
+        if node.attr != "weight" or not self._suits_any_layout(node):
+            self.note_use(node.attr + "=" * is_write, holders, node, f"{verb} `{node.attr}` of a layer or an optimizer")
+        if node.attr == "weight":
+            self.note_use("weight's name", holders, node, "reads `weight` of a layer")
+
+    @staticmethod
+    def _may_freeze(node: ast.Attribute, parent: ast.AST) -> bool:
+        if node.attr == "requires_grad_" and isinstance(parent, ast.Call):
+            values = [*parent.args, *(keyword.value for keyword in parent.keywords)]
+        else:
+            is_assigned = node.attr == "requires_grad" and isinstance(node.ctx, ast.Store)
+            values = [getattr(parent, "value", node)] if is_assigned else []
+        return any(literal_value(value) is not True for value in values)
+
+    def _of_module(self, node: ast.Attribute, is_write: bool) -> None:
+        is_called = getattr(self.scopes.parent[node], "func", None) is node
+        if node.attr in ("train", "backward", "full", "astype", "sublayers", "_apply"):  # Paddle's layers have these
+            if is_write and getattr(node.value, "id", "") == "self" and self._is_in_layer(node):
+                self.block(LAYER, node, f"assigns `{node.attr}`, which a Paddle layer needs for itself")
+        elif node.attr == "compile":
+            if is_called and not getattr(self.scopes.parent[node], "args", None):
+                self.block(LAYER, node, "calls `compile`, which a Paddle layer lacks")
+        elif (is_called or node.attr.startswith("_")) and not self.inference.kind(node.value).is_data:
+            self.block(LAYER, node, f"uses `{node.attr}`, which a Paddle layer lacks")
+
+    def _is_in_layer(self, node: ast.AST) -> bool:
+        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
+        return owner is not None and self._is_layer(owner)
+
+    def _is_layer(self, definition: ast.ClassDef) -> bool:
+        has_forward = any(getattr(member, "name", "") == "forward" for member in definition.body)
+        paths = [self.names.path(base) for base in definition.bases]
+        return any(path.startswith("torch.nn.") or (has_forward and path == LOCAL) for path in paths)
+
+    def _store(self, target: ast.Attribute, statement: ast.AST) -> None:
+        value = getattr(statement, "value", None) if isinstance(statement, ast.Assign | ast.AnnAssign) else None
+        if value is None or literal_value(value) is not None:
+            is_made = value is not None and (self._is_made(value) or self.inference.kind(value).is_data)
+            (self.facts.made if is_made else self.facts.handed).add(f".{target.attr}")
+        if self.names.rules.member(target.attr) and getattr(target.value, "id", "") == "self":
+            self.facts.defined.add(target.attr)
+
+    def _suits_any_layout(self, weight: ast.expr) -> bool:
+        parent = self.scopes.parent[weight]
+        if isinstance(parent, ast.Attribute):
+            if parent.attr == "data":
+                return isinstance(parent.ctx, ast.Load) and self._suits_any_layout(parent)
+            return parent.attr in _ANY_LAYOUT
+        if isinstance(parent, ast.Call) and (path := self.names.path(parent.func)).startswith("torch.nn.init."):
+            return (rule := self.names.rules.get(path)) is not None and rule.leaf in _ANY_LAYOUT
+        return isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Is | ast.IsNot)
+
+    def _call(self, node: ast.Call) -> None:
+        path = self.names.path(node.func)
+        if path in ("builtins.getattr", "builtins.hasattr", "builtins.setattr") and len(node.args) > 1:
+            if (name := literal_value(node.args[1])) in self._watched and isinstance(name, str):
+                name = "weight's name" if name == "weight" and path == "builtins.hasattr" else name
+                self.note_use(name + "=" * ("setattr" in path), self.holders(node.args[0]), node, f"asks for `{name}`")
+        elif path == "builtins.isinstance" and len(node.args) == 2 and any(self._variables(node.args[1])):
+            self.note_use("as a class", [ANY], node, "tests for a class that a variable holds")
+        elif (rule := self.names.rules.get(path)) and (inspects := plain_of(rule).inspects):
+            first = next(iter([*node.args, *(keyword.value for keyword in node.keywords)]), None)
+            if inspects == "fans":
+                if first is None or getattr(_without_data(first), "attr", "") != "weight":
+                    self._fans(node, first)
+            elif inspects == "argument" and first:
+                self.note_use(ANY, self.holders(first), node, f"passes a layer to {rule.name}")
+            else:
+                self.block(LAYER, node, f"calls {rule.name}, which expects torch's layers")
+        elif method_of(node) in ("to", "type", "half", "double", "bfloat16") and self._casts_layer(node):
+            self.block(LAYER, node, "casts a layer")
+
+    def _fans(self, call: ast.Call, tensor: ast.expr | None) -> None:
+        """The fans of a parameter that is reached otherwise than as `weight` depend on the layout as well."""
+        if tensor is None or not isinstance(_without_data(tensor), ast.Attribute):
+            self.note_use("weight", [ANY], call, "takes the fans of a tensor that may be a layer's weight")
+
+    def _casts_layer(self, call: ast.Call) -> bool:
+        receiver = call.func.value  # type: ignore[attr-defined]
+        name = getattr(receiver, "attr", getattr(receiver, "id", ""))
+        is_layer = self.inference.kind(receiver).call is not None or name in ("model", "net", "module", "self")
+        return is_layer and (method_of(call) != "to" or bool(re.search("dtype|float|half|double", self._shown(call))))
+
+    @staticmethod
+    def _shown(call: ast.Call) -> str:
+        return " ".join(map(ast.unparse, (*call.args, *call.keywords)))
+
+    def _variables(self, classes: ast.expr) -> Iterator[ast.expr]:
+        for item in getattr(classes, "elts", [classes]):
+            if isinstance(item, ast.Attribute) and getattr(item.value, "id", "") == "self":
+                yield item
+            elif isinstance(item, ast.Name) and self.names.path(item) == LOCAL:
+                nodes = (binding.node for binding in self.scopes.reaching(item))
+                yield from (item for node in nodes if isinstance(node, ast.Name | ast.arg))
+
+    def _class(self, node: ast.ClassDef) -> None:
+        names = {member.name: member for member in node.body if isinstance(member, ast.FunctionDef)}
+        self.facts.defined.update(filter(self.names.rules.member, names))
+        for base in node.bases:
+            if self.names.modules.libraries.gives_tensors(path := self.names.path(base)):
+                for family in (LAYER, OPTIMIZER):
+                    self.block(family, node, f"extends {path}, which expects torch's layers and optimizers")
+        for name in sorted(names.keys() & {"setup_context", "jvp", "vmap"}):
+            self.block(FUNCTION, names[name], f"defines `{name}`")
+        for name in sorted(self._of_modules & names.keys() - {"backward", "full", "astype", "compile"}):
+            if self._is_layer(node):
+                self.block(LAYER, names[name], f"overrides `{name}`, which Paddle does not call as torch does")
+
+    def _keyword(self, node: ast.keyword) -> None:
+        call = self.scopes.parent[node]
+        if node.arg in ("retain_graph", "create_graph") and literal_value(node.value) not in (False, None):
+            self.block(FUNCTION, node, "may run a backward pass twice, which Paddle's own `PyLayer` does not survive")
+        if node.arg and isinstance(call, ast.Call) and not self.names.reference(call.func):
+            self.facts.options.add((node.arg, _shown(node.value)))
+            if node.arg == "params" and self.names.path(call.func) == "builtins.dict":
+                self._group(call, [keyword.arg for keyword in call.keywords])
+
+    def _group(self, node: ast.AST, keys: list[object]) -> None:
+        if any(key not in ("params", "weight_decay") for key in keys):
+            self.block(OPTIMIZER, node, "gives a group of parameters settings that Paddle reads otherwise")
+
+    def _text(self, node: ast.AST, text: str, reads_class_names: bool) -> None:
+        holder = self.scopes.parent[node]
+        if isinstance(holder, ast.Dict) and node in holder.keys:
+            self.facts.options.add((text, _shown(holder.values[holder.keys.index(node)])))  # type: ignore[arg-type]
+            if text == "params":
+                self._group(holder, [literal_value(key) if key else None for key in holder.keys])
+        elif isinstance(holder, ast.Subscript) and isinstance(holder.ctx, ast.Store):
+            self.facts.options.add((text, ""))
+        if text.rpartition(".")[2] in ("running_mean", "running_var", "num_batches_tracked"):
+            for attribute in ("running_mean", "running_mean in state"):
+                self.note_use(attribute, [ANY], node, f"names `{text.rpartition('.')[2]}`")
+        elif reads_class_names and len(text) > 2 and text.isidentifier():
+            self.facts.class_words.setdefault(text, self.reason(node, f"may look for `{text}` in the name of a class"))
+
+
+def _shown(value: ast.expr) -> str:
+    return repr(value.value) if isinstance(value, ast.Constant) else ""
+
+
+def _without_data(node: ast.expr) -> ast.expr:
+    return node.value if isinstance(node, ast.Attribute) and node.attr == "data" else node

@@ -1,0 +1,95 @@
+"""Methods and properties of tensors, and Python's protocols on them, without the patches."""
+
+from __future__ import annotations
+
+import ast
+
+from ...analysis.gradient_flow import GradientFlow
+from ...analysis.origins import method_of, origins
+from ...rewrite.registry import rewrites_plainly
+from ...rewrite.syntax import members as default
+from ...rules.signature import arguments_of
+from ..calls import PlainCall
+from ..context import PlainContext
+from ..model import plain_of
+
+_LISTS = ("parameters", "named_parameters", "buffers", "named_buffers", "modules")
+_TAKE_SIZES = frozenset("view reshape expand repeat zeros ones empty rand randn new_zeros new_ones new_empty".split())
+_NUMPY_INTEGERS = ("numpy.prod", "numpy.int64", "numpy.int32")
+_READ_BY_BACKWARD = ("silu", "max_pool2d", "avg_pool2d", "div")  # their result, on Paddle alone
+
+
+@rewrites_plainly(ast.Call, instead_of=default.rewrite_method_call)
+def rewrite_method_call(context: PlainContext, node: ast.Call) -> None:
+    rule = default.rule_for(context, node.func) if isinstance(node.func, ast.Attribute) else None
+    if rule is None or rule.unsupported or rule.kind != "method":
+        default.rewrite_method_call(context, node)
+    elif not default.is_string_method(context, node.func, node):  # type: ignore[arg-type]
+        PlainCall(context, node, rule).rewrite()
+
+
+@rewrites_plainly(ast.Attribute, instead_of=default.rewrite_read)
+def rewrite_read(context: PlainContext, node: ast.Attribute) -> None:
+    rule = default.rule_for(context, node) if isinstance(node.ctx, ast.Load) else None
+    if rule is None or rule.kind != "property" or rule.unsupported:
+        default.rewrite_read(context, node)
+        return
+    is_tensor, forms = context.inference.kind(node.value).is_tensor, plain_of(rule).forms
+    is_likely = is_tensor or (node.attr not in context.known.defined and not default.is_common_name(node.attr))
+    if node.attr == "grad" and _is_read_at_once(context, node):
+        context.count(rule.name, "paddle", node)
+    elif forms and (is_tensor or rule.plain) and is_likely and default.read_natively(context, node, forms[0]):
+        context.count(rule.name, "paddle", node)
+    else:
+        default.rewrite_read(context, node)
+        if not forms and is_likely:
+            context.give_up(rule.name, node)
+
+
+def _is_read_at_once(context: PlainContext, node: ast.expr) -> bool:
+    """Paddle's gradient loses its memory when it is cleared, and cannot be written to under its own name."""
+    parent = context.scopes.parent[node]
+    if isinstance(parent, ast.Attribute):
+        if parent.attr in ("data", "detach"):
+            view = parent if parent.attr == "data" else context.scopes.parent[parent]
+            outer = context.scopes.parent[view]
+            return isinstance(outer, ast.Attribute) or _is_read_at_once(context, view)  # type: ignore[arg-type]
+        rule = context.rules.member(parent.attr)
+        return bool(rule and rule.returns in ("new tensor", "number", "int", "data")) or parent.attr == "shape"
+    return isinstance(parent, ast.BinOp | ast.Compare | ast.UnaryOp)
+
+
+@rewrites_plainly(ast.Call)
+def rewrite_builtin(context: PlainContext, node: ast.Call) -> None:
+    if not isinstance(node.func, ast.Name) or not node.args:
+        return
+    path, first = context.names.path(node.func), node.args[0]
+    if path == "builtins.next" and method_of(first) in _LISTS and "iter" not in context.scopes.all_bindings:
+        context.text.replace(first, f"iter({context.text.argument(first)})")
+    elif path in ("builtins.float", "builtins.int") and len(arguments_of(node)) == 1:
+        # Paddle converts only a tensor without dimensions.
+        if context.inference.kind(first).is_tensor and method_of(first) not in ("sum", "mean", "numel"):
+            context.text.replace(first, context.fill("value.item()", {"value": context.text.operand(first)}, node))
+
+
+@rewrites_plainly(ast.Name, ast.Attribute, ast.Call)
+def unwrap_numpy_size(context: PlainContext, node: ast.Name | ast.Attribute | ast.Call) -> None:
+    """Paddle takes a numpy integer for a dtype, where it stands among sizes."""
+    call = context.scopes.parent[node]
+    if not isinstance(call, ast.Call) or node not in call.args or method_of(call) not in _TAKE_SIZES:
+        return
+    is_numpys = any(context.names.path(getattr(s, "func", s)) in _NUMPY_INTEGERS for s in origins(context.inference, node))
+    if is_numpys and not context.inference.kind(call).is_python and "int" not in context.scopes.all_bindings:
+        context.text.replace(node, f"int({context.text.argument(node)})")
+
+
+@rewrites_plainly(ast.Subscript)
+def check_write(context: PlainContext, node: ast.Subscript) -> None:
+    """An assignment to a part of a tensor, where Paddle's own would spoil the gradient."""
+    if not isinstance(node.ctx, ast.Store) or context.inference.kind(node.value).is_python:
+        return
+    for source in origins(context.inference, node.value) if GradientFlow(context.inference).is_recorded(node) else ():
+        is_quotient = isinstance(source, ast.BinOp) and isinstance(source.op, ast.Div)
+        if (is_quotient and not context.inference.kind(source.right).is_python) or method_of(source) in _READ_BY_BACKWARD:
+            context.give_up("torch.Tensor.__setitem__", node, "it overwrites a result that Paddle's backward pass reads")
+            return

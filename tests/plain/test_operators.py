@@ -1,0 +1,169 @@
+"""The plain forms of operators: in every argument form, with no patch loaded."""
+
+from support.cases import case, plain_table
+
+X = "floats(3, 4)"
+KNOWN = f"torch.clone({X})"
+MASK = f"({KNOWN} > 0)"
+
+
+def both(name, receiver, arguments=""):
+    return (
+        case(f"torch.{name}", f"torch.{name}({', '.join(filter(None, [receiver, arguments]))})"),
+        case(f"torch.Tensor.{name}", f"{receiver}.{name}({arguments})"),
+    )
+
+
+def function(name, arguments, **options):
+    return case(f"torch.{name}", f"torch.{name}({arguments})", **options)
+
+
+def method(name, arguments="", receiver=X, **options):
+    return case(f"torch.Tensor.{name}", f"{receiver}.{name}({arguments})", **options)
+
+
+def in_place(name, arguments="", receiver=X):
+    """On a tensor that nothing reads again, and on one that has another name."""
+    shared = f"x = {receiver}\ny = x\nx.{name}({arguments})\ny"
+    return method(name, arguments, f"({receiver} * 1)"), case(f"torch.Tensor.{name}", shared)
+
+
+def drawn(api, code):
+    return case(api, code, check_values=False, grad=False)
+
+
+test_arithmetic = plain_table(
+    *(entry for name in ("add", "sub", "mul", "div") for given in ("2", MASK + " + 1") for entry in both(name, X, given)),
+    *(entry for name in ("add", "sub") for entry in both(name, X, f"{X}, alpha=0.5")),
+    *(entry for name in ("add_", "sub_", "mul_", "div_") for given in ("2", X) for entry in in_place(name, given)),
+    *(entry for name in ("add_", "sub_") for entry in in_place(name, f"{X}, alpha=0.5")),
+    case("torch.Tensor.add_", "p = leaf([1.0, 2.0])\np.data.add_(torch.ones(2))\np"),
+    case("torch.Tensor.mul_", "x = floats()\ny = x\nx.mul_(floats())\ny"),
+    *(entry for given in ("2", "0.5") for entry in both("pow", "floats(3, low=0.1)", given)),
+    *(e for name in ("eq", "ne", "lt", "le", "gt", "ge") for given in ("0", MASK) for e in both(name, X, given)),
+    *(entry for given in ("-1, 1", f"{X}, 1.5") for entry in both("clamp", X, given)),
+    *(entry for given in ("-1, 1", X) for entry in in_place("clamp_", given)),
+    *(entry for name in ("clamp_min", "clamp_max") for given in ("0.5", X) for entry in both(name, X, given)),
+    *(entry for name in ("logical_and", "logical_or", "logical_xor") for entry in both(name, "bools(3)", "bools(3)")),
+    *(
+        entry
+        for name in "abs acos asin atan ceil cos cosh erf erfinv exp expm1 floor log log10 log1p log2 neg reciprocal "
+        "rsqrt sigmoid sign sin sinh sqrt square tan tanh trunc relu".split()
+        for entry in in_place(f"{name}_", receiver="floats(3, low=0.1, high=0.9)")
+    ),
+    function("relu_", f"{X} * 1"),
+    case("torch.relu_", f"x = {X}\ntorch.relu_(x)\nx"),
+    method("relu"),
+    *both("matmul", "floats(2, 3, 4)", "floats(4, 2)"),
+    function("addmm", "floats(2), floats(3, 4), floats(4, 2), beta=0.5"),
+    function("baddbmm", "floats(2, 3, 2), floats(2, 3, 4), floats(2, 4, 2), alpha=0.5"),
+    method("ger", "floats(2)", "floats(3)"),
+    function("pairwise_distance", f"{X}, {X}"),
+)
+
+test_reductions = plain_table(
+    *(
+        entry
+        for name in ("max", "min")
+        for entry in (*both(name, KNOWN), *both(name, KNOWN, KNOWN), *both(name, KNOWN, "1, True"), method(name, "1"))
+    ),
+    *both("sum", X, "1, True"),
+    *both("sum", "ints(300, dtype='uint8')"),
+    *both("std", X, "1, False, True"),
+    method("std", "1", "leaf([[1.0, 1.0], [1e-9, 3e-9]])"),
+    function("var_mean", f"{X}, 1, False, True"),
+    *both("norm", "floats(2, 3, 4)", "1, (1, 2), True"),
+    *both("topk", KNOWN, "2, 0, False"),
+    *both("sort", KNOWN, "0, True"),
+    function("argsort", f"{X}, 0, True"),
+)
+
+test_shapes = plain_table(
+    function("cat", f"[{X}, {X}], 1"),
+    function("cat", f"[{MASK}.long(), torch.tensor([]), {KNOWN}], 1"),
+    function("stack", f"[{X}, {X}], 1"),
+    *both("chunk", X, "3, 1"),
+    function("split", f"{X}, 3, 1"),
+    method("split", "[1, 3], 1", KNOWN),
+    method("split", "2"),
+    *both("unbind", X, "1"),
+    *both("flatten", "floats(2, 3, 4)", "1, 2"),
+    *both("squeeze", "floats(2, 1, 4)", "1"),
+    method("expand", "2, -1, 4", "floats(3, 1)"),
+    method("contiguous", receiver=f"{X}.t()"),
+    method("reshape_as", "floats(4, 3)"),
+    method("numel"),
+    method("nelement"),
+    case("torch.Tensor.view", f"x = {X}\nx.view(-1, np.prod(x.shape[1:]))", forms=False),
+    *(function("meshgrid", f"floats(2), floats(3), indexing={way!r}") for way in ("ij", "xy")),
+    function("where", f"bools(3, 4), {KNOWN}.exp(), {KNOWN}.sin()"),
+    function("where", f"bools(3, 4), {X}, 0"),
+    function("masked_fill", f"{X}, bools(4), floats()"),
+    *(method("masked_fill", f"bools(4), {value}") for value in ("-9.0", "floats()")),
+    *in_place("masked_fill_", "bools(4), -9.0"),
+    *(function(f"fft.{name}", X, grad=False) for name in ("fft", "ifft", "fft2", "ifft2", "rfft", "rfft2", "fftshift")),
+    *(function(f"fft.{name}", f"torch.fft.rfft2({X})") for name in ("irfft", "irfft2")),
+)
+
+TYPES = ("FloatTensor", "DoubleTensor", "LongTensor", "IntTensor", "ByteTensor", "BoolTensor", "Tensor")
+test_making = plain_table(
+    function("tensor", "[1.5, 2]"),
+    function("tensor", "np.ones(2), dtype=torch.float32, requires_grad=True"),
+    function("as_tensor", f"{X}, dtype=torch.float64"),
+    function("as_tensor", "[1, 2]"),
+    *(function("full", f"(2, 3), {given}") for given in ("1, dtype=torch.float64", "2.5", "1", "True")),
+    *(function(name, "[1, 0, 2]") for name in TYPES),
+    *(function(name, "2, 3", check_values=False) for name in TYPES),
+    function("FloatTensor", "np.ones(2)"),
+    function("empty", "2, 3", check_values=False),
+    function("zeros_like", X),
+    function("eye", "2, 3"),
+    method("new_zeros", "2, 3"),
+    method("new", "[1, 2]", KNOWN),
+    method("new_tensor", "[1, 2]"),
+    *(function("autograd.Variable", f"{X}{given}") for given in ("", ", True")),
+    *(method(name) for name in ("float", "double", "cpu", "tolist")),
+    *(method(name, grad=False) for name in ("half", "bfloat16")),
+    method("type", "torch.float64"),
+    method("type", "torch.DoubleTensor"),
+    case("torch.Tensor.type", f"kind = torch.LongTensor\n{X}.detach().type(kind), kind([1])"),
+    case("torch.Tensor.type", f"ints(2).type({X}.type())", forms=False),
+    case("torch.Tensor.copy_", f"x = {X}\ny = x\nx.copy_(floats(4, dtype='float64'))\ny"),
+    *(case("torch.Tensor.fill_", f"x = {X}.detach()\nx.fill_({value})\nx") for value in ("2", "torch.ones(())")),
+    case("torch.Tensor.zero_", f"x = {X}.detach()\nx[0].zero_()\nx"),
+    case("torch.Tensor.data", "p = leaf([1.0])\np.data[0] = 2\np"),
+    case("torch.Tensor.backward", "p = leaf([1.0, 2.0])\n(p * p).backward(array([1.0, 3.0]), True)\np.grad.tolist()", grad=False),
+    case("torch.no_grad", f"with torch.no_grad():\n    result = {X} * 2"),
+    function("finfo", "torch.float32).eps * (1"),
+    case("torch.__version__", "torch.__version__ >= '2.2', torch.__version__ < (1, 13), torch.__version__[:4]"),
+    case("torch.jit.script", "@torch.jit.script\ndef twice(x):\n    return x * 2\ntwice(floats(2))", forms=False),
+    *(case(f"torch.nn.modules.utils._{name}", f"nn.modules.utils._{name}(3)") for name in ("single", "pair", "triple")),
+)
+
+test_devices = plain_table(
+    case("torch.device", "floats(2).detach().to(torch.device('cpu')), torch.device('cpu').type"),
+    case("torch.device", "torch.device('cuda', 1).index"),
+    function("accelerator.is_available", ""),
+    function("accelerator.current_accelerator", ""),
+    function("cuda.empty_cache", ""),
+    case("torch.Tensor.is_xpu", f"{X}.is_xpu"),
+    *(
+        case(f"torch.backends.cudnn.{name}", f"torch.backends.cudnn.{name} = False\ntorch.backends.cudnn.{name}")
+        for name in ("benchmark", "deterministic")
+    ),
+    case("torch.nn.parallel.data_parallel", "x = floats(5)\nnn.parallel.data_parallel(nn.Tanh(), x, [0, 1]) if x.is_cuda else x"),
+)
+
+test_drawing = plain_table(
+    *(drawn(f"torch.{name}", f"torch.{name}(2, 3, dtype=torch.float64)") for name in ("rand", "randn")),
+    *(drawn(f"torch.{name}_like", f"torch.{name}_like({X})") for name in ("rand", "randn")),
+    drawn("torch.randint", "torch.randint(2, 9, (3,))"),
+    drawn("torch.randperm", "torch.randperm(5)"),
+    drawn("torch.bernoulli", "torch.bernoulli(array([0.2, 0.9]))"),
+    drawn("torch.multinomial", "torch.multinomial(array([0.2, 0.9]), 3, True)"),
+    *(drawn(f"torch.Tensor.{name}", f"torch.zeros(3).{name}({given})") for name, given in (("normal_", "1, 2"), ("uniform_", "1, 2"), ("uniform_", ""), ("bernoulli_", "0.3"))),
+    *(
+        case(f"torch.{name}", f"torch.{name}(1)\na = torch.rand(2)\ntorch.manual_seed(1)\nb = torch.rand(2)\nb.shape[0]")
+        for name in ("manual_seed", "cuda.manual_seed", "cuda.manual_seed_all")
+    ),
+)
