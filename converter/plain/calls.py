@@ -70,15 +70,15 @@ class PlainCall(CallRewriter):
         """Call something that takes torch's signature: for `*args`, and for a layer whose settings are read."""
         context, rule = self.context, self.rule
         if call is None:
-            forms = classes.total_forms(context, rule)
+            forms = classes.total_forms(context, rule, any(isinstance(a, ast.Starred) for a in self.arguments))
         else:
             forms = [form for form in self.plain.forms if form.is_total and rule.plain and self._holds(form, call)]
         form = next(filter(self._is_free, forms), None)
         if form and self.receiver is not None and not self.is_certain and not form.any_receiver:
-            return form.target == f".{rule.leaf}" and form.takes_torchs_call
+            return call is None and form.target == f".{rule.leaf}" and form.takes_torchs_call
         name = form and function_for(context, rule, form, self.node)
         if form is None and forms and self.plain.subclass:
-            form, holders = forms[-1], context.survey.holders_of_result(self.node, rule.name)
+            form, holders = classes.widest(forms), context.survey.holders_of_result(self.node, rule.name)
             self._obstacle = classes.subclass_obstacle(context, rule, form, holders)
             name = None if self._obstacle else subclass_for(context, rule, form, self.node)
         if not (form and name):
@@ -120,13 +120,19 @@ class PlainCall(CallRewriter):
             for keyword, text in form.spread[name].items()
         )
         is_certain, self.is_certain = self.is_certain, self.is_certain or form.any_receiver
-        applied = self._apply(replace(form, drop={**form.drop, **dict.fromkeys(form.spread, "")}), call)
+        applied = self._apply(replace(form, drop={**form.drop, **dict.fromkeys(self._idle(form, call), "")}), call)
         self.is_certain, self._spread = is_certain, ()
         if applied and form.wrap:
             defaults = {name: Operand(item.default or "None") for name, item in call.signature.parameters.items()}
             operands = {**defaults, **operands, "result": self.text.operand(self.node)}
             self.text.replace(self.node, self.context.fill(form.wrap, operands, self.node, self.reference))
         return applied
+
+    def _idle(self, form: PlainForm, call: BoundCall) -> list[str]:
+        """Paddle's functions seldom take a None for an option that is left out."""
+        is_paddles = self.is_certain and form.target and not form.target.startswith(f"{HELPERS}.")
+        options = [name for name in call.names if is_paddles and name in call.signature.parameters]
+        return [*form.spread, *(name for name in options if call.literal(name) is None and call.has_default(name))]
 
     def _can_repeat(self, name: str) -> bool:
         value = self._values[name]

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection
 
 from ..rules.model import Rule
 from .conditions import may_pad_the_same
 from .context import PlainContext
-from .facts import ANY, CHECKPOINT, FUNCTION, LAYER, OPTIMIZER
+from .facts import ANY, FUNCTION, LAYER, OPTIMIZER
 from .model import UBIQUITOUS, PlainForm, plain_of
 
 _MAKE_LAYERS = ("torchvision.models.", "torchvision.ops.", "torch.hub.", "torch.nn.Transformer", "torch.nn.Multihead")
-_OPTIMIZERS = ("torch.optim.", "torch.amp.GradScaler", "torch.cuda.amp.GradScaler", "torch.distributed.optim.")
+# The members of a family hand each other objects, so one that needs the shims takes the others along.
+_FAMILIES = {
+    OPTIMIZER: re.compile(r"torch\.(distributed\.)?optim\.|.*\.GradScaler$"),
+    FUNCTION: re.compile(r"torch\.autograd\.Function$"),
+    "checkpoints": re.compile(r"torch\.(save|load)$"),
+    "loaders": re.compile(r"torch\.utils\.data\.(DataLoader|IterableDataset|ChainDataset)$"),
+    "tensor types": re.compile(r"torch\.((cuda\.)?[A-Z]\w+Tensor|Tensor\.type|set_default_tensor_type)$"),
+}
 
 
 def family_of(rule: Rule) -> str | None:
-    if rule.name.startswith(_OPTIMIZERS):
-        return OPTIMIZER
-    if rule.name == "torch.autograd.Function":
-        return FUNCTION
-    if rule.name in ("torch.save", "torch.load"):
-        return CHECKPOINT
-    return LAYER if rule.kind == "class" and rule.name.startswith("torch.nn.") else None
+    if rule.kind == "class" and rule.name.startswith("torch.nn."):
+        return LAYER
+    return next((family for family, members in _FAMILIES.items() if members.match(rule.name)), None)
 
 
 def obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collection[str]) -> str | None:
@@ -72,17 +76,27 @@ def types_of(context: PlainContext, rule: Rule) -> list[str]:
     return sorted(found or {plain.type})
 
 
-def total_forms(context: PlainContext, rule: Rule) -> list[PlainForm]:
-    """Those that serve a call whose arguments are hidden: nowhere does the project show an option that they lack."""
+def total_forms(context: PlainContext, rule: Rule, by_position: bool = False) -> list[PlainForm]:
+    """Those that serve a call whose arguments are hidden: nowhere does the project show an option that they lack.
+
+    An option that may come `by_position` shows nowhere. The forms that count on the fewest defaults come first.
+    """
     defaults = {name: item.default for signature in rule.signatures for name, item in signature.parameters.items()}
+    positional = {name for signature in rule.signatures for name in signature.positional if by_position}
 
     def serves(name: str, test: object) -> bool:
-        if test == "default":
+        if test == "default" and name not in UBIQUITOUS:
             passed = (value for option, value in context.known.options if option == name)
-            return name in UBIQUITOUS or all(value == defaults.get(name) for value in passed)
+            return name not in positional and all(value == defaults.get(name) for value in passed)
         return test != "explicit" or not may_pad_the_same(context)
 
-    return [f for f in plain_of(rule).forms if f.is_total and all(serves(*item) for item in f.when.items())]
+    forms = [f for f in plain_of(rule).forms if f.is_total and all(serves(*item) for item in f.when.items())]
+    return sorted(forms, key=lambda form: list(form.when.values()).count("default"))
+
+
+def widest(forms: list[PlainForm]) -> PlainForm:
+    """The one from which a subclass is made."""
+    return min(reversed(forms), key=lambda form: list(form.when.values()).count("default"))
 
 
 def subclass_obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collection[str]) -> str | None:

@@ -37,6 +37,7 @@ _condition("literal", True)(lambda context, node: isinstance(literal_value(node)
 _condition("exact", True)(lambda context, node: literal_value(node) != "nearest-exact")
 
 
+@_condition("named")
 @_condition("set", True)
 def _is_set(context: PlainContext, node: ast.expr) -> bool:
     return not any(literal_value(source) is None for source in origins(context.inference, node))
@@ -121,9 +122,9 @@ def _is_parameters(context: PlainContext, node: ast.expr) -> bool:
 @_condition("alike")
 def _are_alike(context: PlainContext, node: ast.expr) -> bool:
     """Nothing shows that the operands of a call, or the items of a list, mix dtypes or hold an empty tensor."""
-    if isinstance(node, ast.Call) and not isinstance(context.scopes.parent[node], ast.keyword) and node.args:
+    if isinstance(node, ast.Call):
         receivers = [] if context.names.reference(node.func) else [getattr(node.func, "value", node.func)]
-        items = [*receivers, *node.args]
+        items = [*receivers, *node.args, *(keyword.value for keyword in node.keywords)]
     else:
         items = getattr(node, "elts", [])
     sources = (source for item in items for source in origins(context.inference, item))

@@ -76,9 +76,10 @@ class PlainContext(Context):
         lines = {getattr(node, "lineno", 1) for root in ("shims", "patches") for node, _ in self.naming.demands[root]}
         uses = [u if u.fate != "shim" or u.line in lines else Use(u.api, "native", u.line) for u in self.ledger.uses]
         self.ledger.uses = [Use(u.api, "shim", u.line) if self._was_given_up(u) else u for u in uses]
+        marked = {use.line for use in uses if use.fate == "marked"}
         reasons = {(use.line, use.api): _NO_PLAIN_FORM for use in uses if use.fate == "shim"} | self._reasons
-        for line in lines - {line for line, _ in reasons}:
-            reasons[line, ""] = "Paddle gives this another meaning"
+        for line in lines - {line for line, _ in reasons} - marked:
+            reasons[line, ""] = "Paddle gives it another meaning"
         for (line, api), reason in reasons.items():
             self._note(Code.T303, line, f"{api or 'This line'} needs the shims: {reason}.", api)
         for difference, node in self._differences.items():

@@ -41,7 +41,9 @@ def _entries(paddle: Any, model: Any) -> Iterator[dict[str, Any]]:
             name = next((other for other in twins if key.startswith(other.rpartition(".")[0])), name)
         is_transposed = is_paddles and isinstance(layer, paddle.nn.Linear) and leaf == "weight"
         shape = list(tensor.shape)[:: -1 if is_transposed else 1]
-        yield {"paddle": key, "torch": name, "shape": shape, "is_transposed": is_transposed}
+        if is_paddles and isinstance(layer, paddle.nn.LayerNorm):  # whose parameters are flat
+            shape = list(layer._normalized_shape)
+        yield {"paddle": key, "torch": name, "shape": shape, "own_shape": list(tensor.shape), "is_transposed": is_transposed}
 
 
 def main(file: str, expression: str, answer: str) -> None:

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 
 ANY = "*"  # as a holder: one that the source does not show. As an attribute: all of them.
-LAYER, OPTIMIZER, CHECKPOINT = "layer", "optimizer", "checkpoint"
-FUNCTION = "function"
+LAYER, OPTIMIZER, FUNCTION = "layers", "optimizers", "functions with a backward"
 
 
 @dataclass

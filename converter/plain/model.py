@@ -12,8 +12,9 @@ from ..rules.ruleset import RuleSet
 
 HELPERS = "helpers"
 UBIQUITOUS = ("device", "dtype", "bias")  # passed all over a project, so that it tells nothing about one call
+_OF_MEMORY = frozenset({"memory_format", "layout", "pin_memory"})
 _NO_SETTINGS = frozenset({*UBIQUITOUS, "weight", "data", "requires_grad", "values", "size", "size_average", "reduce"})
-_UNLESS_SHOWN = ("default", "set", "small", "growing", "explicit", "exact")
+_UNLESS_SHOWN = ("default", "set", "small", "growing", "explicit", "exact", "single")
 
 
 @dataclass(eq=False)
@@ -53,6 +54,7 @@ class Plain:
     type: str | None = None
     subclass: Subclass | None = None
     base: str | None = None
+    decorator: str | None = None
     differs: list[str] = field(default_factory=list)
     holds: list[str] = field(default_factory=list)
     inspects: str | None = None
@@ -68,7 +70,7 @@ def plain_of(rule: Rule) -> Plain:
     cases = entry.pop("cases", [{}] if "target" in shared or "template" in shared else [])
     forms = [PlainForm(**_merged(shared, case)) for case in cases]
     if entry.pop("keeps", False):
-        forms += [PlainForm(**vars(form)) for form in rule.forms if "shims." not in f"{form.target}{form.template}"]
+        forms += [_kept(rule, form) for form in rule.forms if "shims." not in f"{form.target}{form.template}"]
     for form in forms if rule.kind == "class" and rule.name.startswith("torch.nn.") and not entry.get("base") else ():
         # torch keeps each argument of a layer as an attribute, and Paddle under another name or not at all.
         settings = {name for signature in rule.signatures for name in signature.parameters} - _NO_SETTINGS
@@ -77,6 +79,13 @@ def plain_of(rule: Rule) -> Plain:
     if rule.kind == "class" and not kind:
         kind = next((form.target for form in forms if (form.target or "").startswith("paddle.")), None)
     return Plain(tuple(forms), kind, subclass, **entry)
+
+
+def _kept(rule: Rule, form: Form) -> PlainForm:
+    """Only a patch lets Paddle take the options about memory."""
+    options = {name for signature in rule.signatures for name in signature.names if rule.patch} & _OF_MEMORY
+    when = dict.fromkeys(sorted(options - form.drop.keys()), "default") | dict(form.when)
+    return PlainForm(**{**vars(form), "when": when})
 
 
 def _merged(shared: Mapping[str, Any], case: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import ast
 import builtins
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -66,9 +66,32 @@ def _problems(rule: Rule) -> Iterator[Problem]:
     yield from _unknown("unsupported_arguments", set(rule.unsupported_arguments) - parameters)
     for form in rule.forms:
         yield from _form_problems(rule, form, parameters)
+    if isinstance(rule.plain, dict):
+        yield from ((f"plain.{field}", problem) for field, problem in _plain_problems(rule, parameters))
 
 
-def _form_problems(rule: Rule, form: Form, parameters: set[str]) -> Iterator[Problem]:
+def _plain_problems(rule: Rule, parameters: set[str]) -> Iterator[Problem]:
+    from ..plain.conditions import PLAIN_CONDITIONS
+    from ..plain.helper_library import definitions
+    from ..plain.model import HELPERS, plain_of
+
+    for name in sorted({*re.findall(rf"\b{HELPERS}\.(\w+)", json.dumps(rule.plain))}):
+        if f"_{name}" not in definitions():
+            yield "target", f"there is no helper `{name}`"
+    conditions = _validator().evolve(schema=_validator().schema["$defs"]["when"])  # type: ignore[index]
+    for form in plain_of(rule).forms:
+        common = {name: test for name, test in form.when.items() if str(test) not in PLAIN_CONDITIONS}
+        if error := jsonschema.exceptions.best_match(conditions.iter_errors(common)):
+            yield "when", error.message
+        yield from _form_problems(rule, form, parameters, {HELPERS})
+        yield from _unknown("spread", set(form.spread) - parameters)
+        try:
+            ast.parse(form.wrap or "result", mode="eval")
+        except SyntaxError as fault:
+            yield "wrap", f"not a Python expression: {fault.msg}"
+
+
+def _form_problems(rule: Rule, form: Form, parameters: set[str], roots: Collection[str] = ()) -> Iterator[Problem]:
     if bool(form.target) == bool(form.template):
         yield "target", "give either a target or a template"
     if form.target and form.target.startswith(".") and not rule.is_member:
@@ -91,7 +114,7 @@ def _form_problems(rule: Rule, form: Form, parameters: set[str]) -> Iterator[Pro
         except SyntaxError as fault:
             yield field, f"not a Python expression: {fault.msg}"
             continue
-        yield from _unknown(field, names - known - {"paddle", "shims"} - set(dir(builtins)))
+        yield from _unknown(field, names - known - {"paddle", "shims", *roots} - set(dir(builtins)))
         if field == "template":
             for name in sorted(parameters - names - {"out", *form.drop, *form.when, *rule.unsupported_arguments}):
                 if not form.when:

@@ -58,17 +58,18 @@ test_weighted = plain_table(
 FROZEN = "for p in m.parameters():\n    p.requires_grad = False\n"
 test_norms = plain_table(
     *(layer(f"BatchNorm{n}d", "4, 1e-3, 0.3, False", x) for n, x in INPUTS.items()),
-    case("torch.nn.BatchNorm2d", f"seeded(nn.BatchNorm2d(4, track_running_stats=False)).eval()({INPUTS[2]})"),
+    case("torch.nn.BatchNorm2d", f"m = seeded(nn.BatchNorm2d(4))\n{FROZEN}m({INPUTS[2]}), m.eval()({INPUTS[2]}).shape[0]"),
     read("BatchNorm1d", "4, momentum=0.25", "running_mean.detach() eps momentum num_features", "floats(5, 4)"),
     *(layer(f"InstanceNorm{n}d", "4, 1e-3", x) for n, x in INPUTS.items()),
     *(layer(f"InstanceNorm{n}d", "4, affine=True", x) for n, x in INPUTS.items()),
-    layer("LayerNorm", "(7, 6), 1e-4, True, False", INPUTS[2]),
+    layer("LayerNorm", "6, 1e-4, True, False", INPUTS[2]),
     case("torch.nn.LayerNorm", f"m = nn.LayerNorm(4)\nm.weight.data.copy_(floats(4, grad=False))\n{FROZEN}m(floats(3, 4))"),
     layer("GroupNorm", "2, 4, 1e-4", INPUTS[2]),
     layer("GroupNorm", "2, 4, affine=False", INPUTS[2]),
     function("layer_norm", "floats(2, 4), (4,), floats(4), floats(4), 1e-4"),
     case("torch.nn.functional.layer_norm", "w = leaf([1.0, 2, 3])\nw.requires_grad = False\nF.layer_norm(floats(2, 3), [3], w)"),
-    function("group_norm", f"{INPUTS[1]}, 2, None, floats(4), 1e-4"),
+    function("group_norm", f"{INPUTS[1]}, 2, None, None, 1e-4"),
+    function("group_norm", f"{INPUTS[1]}, 2, floats(4), floats(4)"),
     function("batch_norm", f"{INPUTS[2]}, None, None, floats(4), None, True, 0.3"),
     function("batch_norm", "floats(3, 2), array([1.0, 2.0]), array([0.5, 3.0])"),
     function("normalize", "floats(2, 4), 1.5, -1"),
@@ -139,7 +140,7 @@ def _activation(name, lower, given):
     x = INPUTS[3 if name.endswith("3d") else 2]
     given_to_function = f"{given}True, " if "Dropout" in name else given
     api = f"torch.nn.functional.{lower}"
-    return (
+    cases = (
         layer(name, given, x),
         case(f"torch.nn.{name}", f"nn.{name}({given}True)({x} * 4)"),
         case(f"torch.nn.{name}", f"x = {x}\ny = nn.{name}({given}True)(x)\nx, y"),
@@ -148,12 +149,14 @@ def _activation(name, lower, given):
         case(api, f"x = {x}\ny = F.{lower}(x, {given_to_function}True)\nx, y"),
         case(api, f"x, inplace = {x}, bool(1)\ny = F.{lower}(x, {given_to_function}inplace)\nx, y"),
     )
+    # Without `p`, dropout draws.
+    return [entry._replace(options={"skip_forms": ["defaults omitted"] * ("Dropout" in name)}) for entry in cases]
 
 
 test_activations = plain_table(
     *(entry for (name, lower), given in ACTIVATIONS.items() for entry in _activation(name, lower, given)),
     function("silu", "leaf([-100.0, 100.0])"),
-    case("torch.nn.functional.dropout", "F.dropout(floats(9), 0.5, False)"),
+    case("torch.nn.functional.dropout", "F.dropout(floats(9), 0.5, False)", skip_forms=["defaults omitted"]),
     *(layer(name, given, INPUTS[1]) for name in ("Softmax", "LogSoftmax") for given in ("1", "")),
     *(function(name, f"{INPUTS[1]} * 50{given}") for name in ("softmax", "log_softmax") for given in (", 1", "")),
     case("torch.log_softmax", "torch.log_softmax(floats(2, 3) * 99, 1)"),

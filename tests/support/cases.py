@@ -67,3 +67,14 @@ def function_and_method(name, receiver, arguments="", **options):
         case(f"torch.{name}", f"torch.{name}({', '.join(filter(None, [receiver, arguments]))})", **options),
         case(f"torch.Tensor.{name}", f"{receiver}.{name}({arguments})", **method),
     )
+
+
+def plain_table(*cases):
+    """As `table`, for the output of --plain. The rules that it covers are read from its `plain_cases`."""
+
+    @pytest.mark.parametrize("entry", cases, ids=[entry.api for entry in cases])
+    def test(entry):
+        assert entry.run(plain_output=True)
+
+    test.plain_cases = cases
+    return test

@@ -73,6 +73,21 @@ def _overwrite_input(layer: Any, inputs: tuple[Tensor, ...], output: Tensor) -> 
     return _copy_(inputs[0], layer.forward(inputs[0].clone()))
 
 
+def _tracking_input(layer: Any) -> Any:
+    """The backward pass of Paddle's PReLU aborts if its input needs no gradient."""
+    layer.register_forward_pre_hook(_track_input)
+    return layer
+
+
+def _track_input(layer: Any, inputs: tuple[Tensor, ...]) -> Tensor:
+    return _tracked(inputs[0])
+
+
+def _tracked(x: Tensor) -> Tensor:
+    """The tensor, or an alias of it that needs a gradient."""
+    return x.detach().requires_grad_() if x.stop_gradient else x
+
+
 def _state_only(cell: Any) -> Any:
     """Let a recurrent cell return its new state alone."""
     cell.register_forward_post_hook(_new_state)
@@ -161,8 +176,7 @@ def _grid_sample(
     input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: Any = None
 ) -> Tensor:
     """Paddle's backward pass aborts if only the grid needs a gradient."""
-    if input.stop_gradient and not grid.stop_gradient:
-        input = input.detach().requires_grad_()
+    input = input if grid.stop_gradient else _tracked(input)
     return paddle.nn.functional.grid_sample(input, grid, mode, padding_mode, bool(align_corners))
 
 
@@ -244,6 +258,10 @@ def _interpolate(
         return _interpolate(input.unsqueeze(2), *options, mode, None, recompute_scale_factor).squeeze(2)
     new = [int(n if size is not None else n * old) for n, old in zip(given, input.shape[2:], strict=True)]
     resize, corners = paddle.nn.functional.interpolate, bool(align_corners)
+    if size is None and mode == "nearest" and not recompute_scale_factor and any(factor % 1 for factor in given):
+        for axis, (length, factor) in enumerate(zip(new, given, strict=True), 2):
+            input = paddle.index_select(input, (paddle.arange(length) * (1 / factor)).astype("int64"), axis)
+        return input
     if size is None and not (recompute_scale_factor or corners or mode == "area" or 1 in new):
         return resize(input, scale_factor=[float(factor) for factor in given], mode=mode)
     if 1 not in new or corners or mode in ("nearest", "area"):
@@ -296,6 +314,8 @@ def _batch_norm(
     variance = input.new_ones(input.shape[1:2]) if running_var is None else running_var
     weight = paddle.ones_like(mean) if weight is None else weight
     bias = paddle.zeros_like(mean) if bias is None else bias
+    if weight.stop_gradient != bias.stop_gradient:
+        weight, bias = _tracked(weight), _tracked(bias)
     return paddle.nn.functional.batch_norm(input, mean, variance, weight, bias, training, 1 - momentum, eps)
 
 

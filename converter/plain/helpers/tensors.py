@@ -57,6 +57,10 @@ def _new(x: Tensor, *args: Any) -> Tensor:
     return _new_tensor(args, x.dtype, x.place)
 
 
+def _new_like(x: Tensor, data: Any) -> Tensor:
+    return paddle.tensor(data, x.dtype, x.place)
+
+
 def _type(x: Tensor, dtype: Any) -> Tensor:
     """Takes a dtype, or a class of tensors."""
     return x.astype(getattr(dtype, "dtype", dtype))

@@ -84,8 +84,11 @@ def _write_plainly(context: PlainContext, reference: Reference, rule: Rule) -> s
         return _write_constant(context, reference, rule)
     if not isinstance(getattr(node, "ctx", None), ast.Load):
         return None
-    if rule.leaf.endswith("Tensor") and isinstance(parent, ast.Call) and method_of(parent) == "type" and plain.forms:
+    call = context.scopes.parent[parent] if isinstance(parent, ast.keyword) else parent
+    if rule.leaf.endswith("Tensor") and isinstance(call, ast.Call) and method_of(call) == "type" and plain.forms:
         return _write(context, reference, [plain.forms[0].defaults.get("dtype", "paddle.float32")])
+    if plain.decorator and isinstance(parent, ast.FunctionDef) and context.naming.can_use_helpers(node):
+        return _write(context, reference, [plain.decorator])
     family = classes.family_of(rule)
     if family in context.known.blocked and not rule.type:
         return context.known.blocked[family]
@@ -116,6 +119,8 @@ def _write_constant(context: PlainContext, reference: Reference, rule: Rule) -> 
 
 
 def _is_in_hint(context: PlainContext, parent: ast.AST) -> bool:
+    if isinstance(parent, ast.Call):
+        return context.names.path(parent.func) == "typing.cast"
     return isinstance(parent, ast.Tuple) and isinstance(context.scopes.parent[parent], ast.Subscript)
 
 
@@ -156,9 +161,9 @@ def _write_base(context: PlainContext, reference: Reference, rule: Rule) -> str 
     if not (forms := classes.total_forms(context, rule)):
         return "as a base, it has to take every call that torch's takes"
     holders = {f"class:{rule.name}", f"base:{rule.name}", f"base:{ANY}"}
-    if obstacle := classes.subclass_obstacle(context, rule, forms[-1], holders):
+    if obstacle := classes.subclass_obstacle(context, rule, classes.widest(forms), holders):
         return obstacle
-    return _write_helper(context, reference, forms[-1], subclass_for(context, rule, forms[-1], node))
+    return _write_helper(context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node))
 
 
 def _write_callable(context: PlainContext, reference: Reference, rule: Rule) -> str | None:
@@ -177,9 +182,9 @@ def _write_callable(context: PlainContext, reference: Reference, rule: Rule) -> 
         return obstacle
     if form := next((form for form in forms if not classes.obstacle(context, rule, form, holders)), None):
         return _write_helper(context, reference, form, function_for(context, rule, form, node))
-    if obstacle := classes.subclass_obstacle(context, rule, forms[-1], holders):
+    if obstacle := classes.subclass_obstacle(context, rule, classes.widest(forms), holders):
         return obstacle
-    return _write_helper(context, reference, forms[-1], subclass_for(context, rule, forms[-1], node))
+    return _write_helper(context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node))
 
 
 def _write_helper(context: PlainContext, reference: Reference, form: PlainForm, name: str | None) -> str:
