@@ -15,6 +15,7 @@ from ..report.codes import Code
 from ..rules.model import TENSOR, Form, Rule
 from ..rules.ruleset import RuleSet
 from . import COMMANDS
+from ..plain.model import HELPERS, plain_of
 
 Row = tuple[str, str]
 # The abbreviations of everyday code, and the namespaces in which a bare name is tried.
@@ -101,6 +102,8 @@ def _rule_rows(rule: Rule, rules: RuleSet) -> Iterator[Row]:
         yield "shim", f"stays as written; {rules.mirror(rule.owner)} has it"
     patch = rule.patch and f"importing the shims patches Paddle for this name. {rule.patch}"
     yield from ((label, text) for label, text in (("why", rule.why), ("patch", patch), ("limits", rule.limits)) if text)
+    if isinstance(rule.plain, dict) and (names := [form.target or form.template for form in plain_of(rule).forms]):
+        yield "--plain", ", or ".join(dict.fromkeys(str(name).replace(f"{HELPERS}.", "_") for name in names))
     for parameter, advice in rule.unsupported_arguments.items():
         yield "marked", f"T102, if `{parameter}` is used. {advice}"
 

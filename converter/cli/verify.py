@@ -13,13 +13,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import UsageError
+from ..project.record import Record
+from ..project.settings import find_settings
+from ..project.tree import RECORD
 from ..verify.compare import SINGLE_PRECISION, Comparison
 from ..verify.lockstep.page import as_html
 from ..verify.lockstep.session import Request, verify
 from ..verify.lockstep.wording import as_text
-from ..project.record import Record
-from ..project.settings import find_settings
-from ..project.tree import RECORD
 
 EXIT_DIVERGENCE = 1
 EXIT_NO_VERDICT = 3

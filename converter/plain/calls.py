@@ -1,4 +1,4 @@
-"""Rewriting one call by the plain forms of its rule; failing those, as the default conversion does."""
+"""Rewriting one call by the plain translations of its rule; failing those, as the default conversion does."""
 
 from __future__ import annotations
 
@@ -49,12 +49,12 @@ class PlainCall(CallRewriter):
         super().rewrite()
         if (is_likely and not self.is_marked) or len(context.naming.demands["shims"]) > before:
             context.give_up(rule.name, self.node, self._obstacle or self._lacking_form())
-            classes.note_shim(context, rule, self.node)
+            classes.note_shim(context, rule, self.node, self._obstacle)
 
     def _lacking_form(self) -> str | None:
         if self.plain.forms and not self.is_certain:
-            return "no plain form takes these arguments, on an object that may be a tensor"
-        return "no plain form takes these arguments" if self.plain.forms else "it has no plain form"
+            return "no plain translation takes these arguments, on an object that may be a tensor"
+        return "no plain translation takes these arguments" if self.plain.forms else "it has no plain translation"
 
     def _by_form(self, call: BoundCall) -> bool:
         is_decorator = self.node in getattr(self.context.scopes.parent[self.node], "decorator_list", ())
@@ -78,7 +78,7 @@ class PlainCall(CallRewriter):
             return call is None and form.target == f".{rule.leaf}" and form.takes_torchs_call
         name = form and function_for(context, rule, form, self.node)
         if form is None and forms and self.plain.subclass:
-            form, holders = classes.widest(forms), context.survey.holders_of_result(self.node, rule.name)
+            form, holders = classes.widest(forms), context.survey.holders.of_result(self.node, rule.name)
             self._obstacle = classes.subclass_obstacle(context, rule, form, holders)
             name = None if self._obstacle else subclass_for(context, rule, form, self.node)
         if not (form and name):
@@ -98,11 +98,10 @@ class PlainCall(CallRewriter):
         return form_applies(self.context, Form(when=others), call, self.receiver, self.node)
 
     def _is_free(self, form: PlainForm) -> bool:
-        if f"{HELPERS}." in f"{form.target}{form.template}{form.wrap}{form.values}{form.defaults}":
-            if not self.context.naming.can_use_helpers(self.node):
-                self._obstacle = "it needs a helper, and this module does not import torch at its top level"
-                return False
-        holders = self.context.survey.holders_of_result(self.node, self.rule.name)
+        if f"{HELPERS}." in str(vars(form)) and not self.context.naming.can_use_helpers(self.node):
+            self._obstacle = "it needs a helper, and this module does not import torch at its top level"
+            return False
+        holders = self.context.survey.holders.of_result(self.node, self.rule.name)
         obstacle = classes.obstacle(self.context, self.rule, form, holders)
         self._obstacle = obstacle or self._obstacle
         return obstacle is None
@@ -140,10 +139,9 @@ class PlainCall(CallRewriter):
         return all(part is None or is_repeatable(part) or _is_lookup(part) for part in parts)
 
     def _fill(self, template: str, operands: dict[str, Operand]) -> Operand:
-        if len(operands) == 1 and (value := self._values.get(name := next(iter(operands)))):
-            if result := folded(self.context, template, name, value):
-                return result
-        return super()._fill(template, operands)
+        name = next(iter(operands), "")
+        value = self._values.get(name) if len(operands) == 1 else None
+        return (value and folded(self.context, template, name, value)) or super()._fill(template, operands)
 
     def _write(self, target: str, gaps: list[str], values: list[str], plan: Plan | None) -> None:
         super()._write(target, gaps, values, plan and plan._replace(added=(*self._spread, *plan.added)))

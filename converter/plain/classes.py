@@ -51,14 +51,14 @@ def note_form(context: PlainContext, rule: Rule, form: PlainForm) -> None:
         context.survey.facts.types.add((rule.name, kind))
 
 
-def note_shim(context: PlainContext, rule: Rule, node: ast.AST) -> None:
+def note_shim(context: PlainContext, rule: Rule, node: ast.AST, obstacle: str | None) -> None:
     facts = context.survey.facts
     if rule.kind == "class":
         facts.types.add((rule.name, rule.target or context.rules.value(rule)))
     if rule.name.startswith(_MAKE_LAYERS):
         facts.types.add((ANY, ""))
     if (family := family_of(rule)) and family != LAYER:
-        context.survey.block(family, node, f"needs the shims for {rule.name}")
+        facts.blocked.setdefault(family, obstacle or context.survey.reason(node, f"has no plain {rule.name}"))
 
 
 def _type_of(rule: Rule, form: PlainForm) -> str | None:
@@ -104,4 +104,4 @@ def subclass_obstacle(context: PlainContext, rule: Rule, form: PlainForm, holder
     subclass, family = plain_of(rule).subclass, family_of(rule)
     if family in context.known.blocked or subclass is None:
         return context.known.blocked.get(family or "", "Paddle's class lacks the attributes of torch's")
-    return context.known.obstacle(holders, [*subclass.lacks, "exact class"], form.lacks)
+    return context.known.obstacle(holders, [*subclass.lacks, "exact class", "_parameters"], form.lacks)

@@ -1,4 +1,4 @@
-"""The conditions that only plain forms have. Each gets an argument, None if that is omitted, or else the call."""
+"""The conditions that only plain translations have. Each gets an argument; one on `result` gets the call."""
 
 from __future__ import annotations
 
@@ -79,8 +79,8 @@ def _is_tiling(context: PlainContext, stride: ast.expr) -> bool:
     """Whether the windows of a pooling leave no gaps, so that `ceil_mode` adds none that lies outside."""
     call = next(outer for outer in context.scopes.ancestors(stride) if isinstance(outer, ast.Call))
     rule = context.rules.get(context.names.path(call.func))
-    bound = rule and rule.bind(arguments_of(call))
-    size = bound and bound.value("kernel_size")
+    bound = rule.bind(arguments_of(call)) if rule else None
+    size = bound.value("kernel_size") if bound else None
     step, length = literal_value(stride), size and literal_value(size)
     is_shorter = isinstance(step, int) and isinstance(length, int) and step <= length
     return is_shorter or step is None or (size is not None and ast.dump(size) == ast.dump(stride))
@@ -89,8 +89,19 @@ def _is_tiling(context: PlainContext, stride: ast.expr) -> bool:
 @_condition("constant")
 def _needs_no_gradient(context: PlainContext, node: ast.expr) -> bool:
     """As far as the source shows: nothing in this function computes it with a layer."""
-    sources = origins(context.inference, node, lambda part: [p for p in ast.iter_child_nodes(part) if isinstance(p, ast.expr)])
+    sources = origins(
+        context.inference, node, lambda part: [p for p in ast.iter_child_nodes(part) if isinstance(p, ast.expr)]
+    )
     return not any(isinstance(part, ast.Call) and context.inference.kind(part.func).call for part in sources)
+
+
+@_condition("separate")
+def _has_separate_operands(context: PlainContext, call: ast.Call) -> bool:
+    return (
+        len(call.args) > 2
+        or "," not in str(literal_value(call.args[0]))
+        and context.inference.kind(call.args[-1]).is_tensor
+    )
 
 
 @_condition("casting")
@@ -128,7 +139,9 @@ def _are_alike(context: PlainContext, node: ast.expr) -> bool:
     else:
         items = getattr(node, "elts", [])
     sources = (source for item in items for source in origins(context.inference, item))
-    is_empty = any(isinstance(s, ast.Call) and re.search(r"[Tt]ensor\((\[\])?\)|\(0\)$", ast.unparse(s)) for s in sources)
+    is_empty = any(
+        isinstance(s, ast.Call) and re.search(r"[Tt]ensor\((\[\])?\)|\(0\)$", ast.unparse(s)) for s in sources
+    )
     return not is_empty and not any(context.dtypes.mixes(items[0], item) for item in items[1:])
 
 

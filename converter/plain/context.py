@@ -26,7 +26,7 @@ DIFFERENCES = {
     "state": "State has Paddle's names and layout. `torch2paddle weights --model` converts a checkpoint.",
     "variance": "BatchNorm keeps the biased variance of each batch as its running variance; torch keeps the unbiased.",
 }
-_NO_PLAIN_FORM = "it has no plain form for this use"
+_NO_PLAIN_FORM = "it has no plain translation for this use"
 _NAME_IN_TEMPLATE = re.compile(rf"\b({HELPERS}\.\w+|paddle\.nn(\.\w+)+|paddle\.optimizer(\.\w+)+)")
 
 

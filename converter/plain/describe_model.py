@@ -22,7 +22,9 @@ def _namespace(file: Path) -> dict[str, Any]:
     sys.path[0:1] = [str(root), str(Path.cwd())]
     if root == file.parent:
         return runpy.run_path(str(file), run_name=file.stem)
-    return vars(importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")))
+    return vars(
+        importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__"))
+    )
 
 
 def _entries(paddle: Any, model: Any) -> Iterator[dict[str, Any]]:
@@ -43,7 +45,13 @@ def _entries(paddle: Any, model: Any) -> Iterator[dict[str, Any]]:
         shape = list(tensor.shape)[:: -1 if is_transposed else 1]
         if is_paddles and isinstance(layer, paddle.nn.LayerNorm):  # whose parameters are flat
             shape = list(layer._normalized_shape)
-        yield {"paddle": key, "torch": name, "shape": shape, "own_shape": list(tensor.shape), "is_transposed": is_transposed}
+        yield {
+            "paddle": key,
+            "torch": name,
+            "shape": shape,
+            "own_shape": list(tensor.shape),
+            "is_transposed": is_transposed,
+        }
 
 
 def main(file: str, expression: str, answer: str) -> None:

@@ -25,10 +25,38 @@ _GIVES = {
     **_each(FLOAT, "float double half float16 float32 float64 bfloat16 FloatTensor DoubleTensor Tensor Parameter"),
     **_each(FLOAT, "exp log sqrt rsqrt sin cos tanh sigmoid softmax log_softmax mean std var norm softplus linspace"),
 }
-_MAKE_FLOATS = frozenset("zeros ones empty rand randn eye".split())
+_MAKE_FLOATS = frozenset(["zeros", "ones", "empty", "rand", "randn", "eye"])
 _KEEPS = VIEW_METHODS | frozenset(
-    "clone contiguous detach cuda cpu to repeat tile repeat_interleave flip roll abs clamp tril triu gather Variable "
-    "index_select masked_fill cat stack zeros_like ones_like full_like new_zeros new_ones reshape flatten".split()
+    [
+        "clone",
+        "contiguous",
+        "detach",
+        "cuda",
+        "cpu",
+        "to",
+        "repeat",
+        "tile",
+        "repeat_interleave",
+        "flip",
+        "roll",
+        "abs",
+        "clamp",
+        "tril",
+        "triu",
+        "gather",
+        "Variable",
+        "index_select",
+        "masked_fill",
+        "cat",
+        "stack",
+        "zeros_like",
+        "ones_like",
+        "full_like",
+        "new_zeros",
+        "new_ones",
+        "reshape",
+        "flatten",
+    ]
 )
 
 
@@ -81,7 +109,9 @@ class Dtypes:
         if isinstance(target, ast.Call):  # register_buffer
             return self.category(target.args[1]) if len(target.args) > 1 else None
         owner = self.scopes.parent[target]
-        if isinstance(owner, ast.Tuple) and isinstance(whole := getattr(self.scopes.parent[owner], "value", 0), ast.Call):
+        if isinstance(owner, ast.Tuple) and isinstance(
+            whole := getattr(self.scopes.parent[owner], "value", 0), ast.Call
+        ):
             if method_of(whole) in ("max", "min", "topk", "sort") and owner.elts[1:] == [target]:
                 return INT
             return self.category(whole.args[0]) if method_of(whole) == "meshgrid" and whole.args else None

@@ -11,7 +11,8 @@ LAYER, OPTIMIZER, FUNCTION = "layers", "optimizers", "functions with a backward"
 
 @dataclass
 class Facts:
-    """A *holder* is `class:` and the name of a rule, or `name:` and a variable or attribute that holds an object.
+    """A *holder* stands for some of the project's objects: `class:RULE` for the instances of a class, `base:RULE` for
+    those of its subclasses, `name:x` and `name:.x` for what a variable or an attribute holds, `call:PLACE` for one.
 
     Values are reasons, each with its place.
     """

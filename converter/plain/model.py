@@ -75,7 +75,7 @@ def plain_of(rule: Rule) -> Plain:
         # torch keeps each argument of a layer as an attribute, and Paddle under another name or not at all.
         settings = {name for signature in rule.signatures for name in signature.parameters} - _NO_SETTINGS
         is_paddles = (form.target or "").startswith("paddle.")
-        form.lacks = sorted({*form.lacks, *(settings - set(form.has) if is_paddles else ())})
+        form.lacks = sorted({*form.lacks, "_parameters", *(settings - set(form.has) if is_paddles else ())})
     if rule.kind == "class" and not kind:
         kind = next((form.target for form in forms if (form.target or "").startswith("paddle.")), None)
     return Plain(tuple(forms), kind, subclass, **entry)
@@ -96,8 +96,10 @@ def _merged(shared: Mapping[str, Any], case: Mapping[str, Any]) -> dict[str, Any
 
 @cache
 def watched_attributes(rules: RuleSet) -> frozenset[str]:
-    """Those that some plain form lacks."""
-    written = (rules.get(name) for name, entry in rules.entries.items() if "plain" in entry or entry.get("kind") == "class")
+    """Those that some plain translation lacks."""
+    written = (
+        rules.get(name) for name, entry in rules.entries.items() if "plain" in entry or entry.get("kind") == "class"
+    )
     plains = [plain_of(rule) for rule in written if rule]
     names = {name for plain in plains if plain.subclass for name in plain.subclass.lacks}
     return frozenset(names.union(*(form.lacks for plain in plains for form in plain.forms)))

@@ -92,9 +92,11 @@ def gets_spent_inputs(context: PlainContext, layer: ast.Call) -> bool:
     targets = parent.targets if isinstance(parent, ast.Assign) else []
     if len(targets) != 1 or not isinstance(targets[0], ast.Attribute):
         return False
-    owner = next((outer for outer in context.scopes.ancestors(layer) if isinstance(outer, ast.ClassDef)), None)
-    uses = [use for use in context.inference.attribute_uses[targets[0].attr] if isinstance(use.ctx, ast.Load)]
-    own = [use for use in uses if owner in context.scopes.ancestors(use) and not context.names.reference(use)]
+    owner = context.survey.holders.class_around(layer)
+    uses = [use for use in context.scopes.attribute_uses[targets[0].attr] if isinstance(use.ctx, ast.Load)]
+    own = [
+        use for use in uses if context.survey.holders.class_around(use) is owner and not context.names.reference(use)
+    ]
     return bool(own) and all(_is_fed_spent(context, use) for use in own)
 
 
@@ -124,11 +126,13 @@ def _follows_in_block(context: PlainContext, statement: ast.stmt, container: ast
             break
         block = context.scopes.block(inner)
         for earlier in block[: block.index(inner)]:
-            value = getattr(earlier, "value", None)
-            if isinstance(value, ast.Call) and method_of(value) in ("append", "add_module") and value.args:
-                if ast.unparse(value.func.value) == name and _makes_new_tensors(value.args[-1]):  # type: ignore[attr-defined]
-                    return True
-            elif isinstance(value, ast.List) and ast.unparse(earlier).startswith(f"{name} "):
-                if any(map(_makes_new_tensors, value.elts)):
-                    return True
+            if any(map(_makes_new_tensors, _layers_put_into(name, earlier))):
+                return True
     return False
+
+
+def _layers_put_into(container: str, statement: ast.stmt) -> list[ast.expr]:
+    value, text = getattr(statement, "value", None), ast.unparse(statement)
+    if isinstance(value, ast.Call) and text.startswith((f"{container}.append(", f"{container}.add_module(")):
+        return value.args[-1:]
+    return value.elts if isinstance(value, ast.List) and text.startswith(f"{container} ") else []

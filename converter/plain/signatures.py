@@ -1,4 +1,4 @@
-"""Helpers with torch's signature, written from a plain form: for a name used as a value, `**kwargs` and subclasses."""
+"""Helpers with torch's signature, written from a rule: for a name used as a value, `**kwargs` and subclasses."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..rules.adapters import call_arguments
 from ..rules.model import Rule
 from ..rules.signature import Signature, parse_signature
 from .context import PlainContext
-from .model import HELPERS, PlainForm, plain_of
+from .model import HELPERS, PlainForm, Subclass, plain_of
 
 LINE_LENGTH = 116
 
@@ -31,7 +31,9 @@ def function_for(context: PlainContext, rule: Rule, form: PlainForm, at: ast.AST
     signature = _signature(rule)
     result = form.template or _bracketed(str(form.target), _arguments(rule, form, signature))
     ending = [f"layer = {result}", f"return {form.wrap.replace('result', 'layer')}"] if form.wrap else []
-    lines = _function(f"_{name}", _parameters(signature), [*_checks(form, signature), *(ending or [f"return {result}"])])
+    lines = _function(
+        f"_{name}", _parameters(signature), [*_checks(form, signature), *(ending or [f"return {result}"])]
+    )
     return _register(context, name, lines)
 
 
@@ -45,11 +47,18 @@ def subclass_for(context: PlainContext, rule: Rule, form: PlainForm, at: ast.AST
         *_checks(form, signature),
         _bracketed("super().__init__", _arguments(rule, form, signature)),
         *(f"self.{name} = {value}" for name, value in settings.items()),
-        *(["self.reset_parameters()"] if subclass.members else [form.wrap.replace("result", "self")] if form.wrap else []),
+        *([wrap] if (wrap := _wrap_of_subclass(form, subclass)) != "self" else []),
+        *(["self.reset_parameters()"] if subclass.members else []),
     ]
     bases = ", ".join(filter(None, [subclass.members, form.target]))
     lines = _function("__init__", ["self", *_parameters(signature)], body)
     return _register(context, rule.leaf, [f"class _{rule.leaf}({bases}):", *_indented(lines)])
+
+
+def _wrap_of_subclass(form: PlainForm, subclass: Subclass) -> str:
+    """The members draw the weights, so that a further subclass can draw them otherwise."""
+    wrap = (form.wrap or "result").replace("result", "self")
+    return wrap.replace(f"{HELPERS}.fan_in_init(self)", "self") if subclass.members else wrap
 
 
 def _register(context: PlainContext, name: str, lines: list[str]) -> str:

@@ -6,29 +6,45 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
-from ..analysis import known
 from ..analysis.inference import MODULE_CLASS, Inference
 from ..analysis.modules import LOCAL
 from ..analysis.origins import method_of
 from ..rules.signature import literal_value
 from .facts import ANY, FUNCTION, LAYER, OPTIMIZER, Facts
+from .holders import Holders
 from .model import plain_of, watched_attributes
 
-_SETTINGS = known.OPTION_HOLDERS | {"config", "cfg", "conf", "hparams", "hp", "params", "settings", "kwargs"}
 _OF_TRAINING = re.compile(r"(?i)optim|sched|^opt(_|$)|_opt$")
 _SAVED = ("state_dict", "load_state_dict", "state")  # which layers and other objects have too
 # Uses of a weight that give the same, or the same distribution, in either layout.
 _ANY_LAYOUT = frozenset(
-    "normal_ uniform_ fill_ zero_ constant_ zeros_ ones_ trunc_normal_ xavier_uniform_ xavier_normal_ orthogonal_ "
-    "requires_grad requires_grad_ device dtype is_cuda numel clamp_".split()
+    [
+        "normal_",
+        "uniform_",
+        "fill_",
+        "zero_",
+        "constant_",
+        "zeros_",
+        "ones_",
+        "trunc_normal_",
+        "xavier_uniform_",
+        "xavier_normal_",
+        "orthogonal_",
+        "requires_grad",
+        "requires_grad_",
+        "device",
+        "dtype",
+        "is_cuda",
+        "numel",
+        "clamp_",
+    ]
 )
-_GIVE_THEMSELVES = ("to", "cuda", "cpu", "eval", "train", "float", "double", "half")
 
 
 class Survey:
     def __init__(self, inference: Inference, path: str) -> None:
         self.inference, self.scopes, self.names, self.path = inference, inference.scopes, inference.names, path
-        self.facts = Facts()
+        self.facts, self.holders = Facts(), Holders(inference, path)
         self._watched = watched_attributes(self.names.rules)
         module = self.names.rules.get(MODULE_CLASS)
         self._of_modules = frozenset(plain_of(module).foreign if module else ())
@@ -61,107 +77,12 @@ class Survey:
     def block(self, family: str, node: ast.AST, what: str) -> None:
         self.facts.blocked.setdefault(family, self.reason(node, what))
 
-    def holders_of_result(self, call: ast.Call, api: str) -> set[str]:
-        """Under which holders the object that a constructor makes can come up."""
-        holders, node = {f"class:{api}", self._place(call)}, call
-        while self._inner(outer := self.scopes.parent[node]) is node or getattr(outer, "attr", "") in _GIVE_THEMSELVES:
-            node = outer  # type: ignore[assignment]
-        for target in getattr(self.scopes.parent[node], "targets", None) or [getattr(outer, "target", None)]:
-            if isinstance(target, ast.Attribute | ast.Name):
-                holders.add(f"name:.{target.attr}" if isinstance(target, ast.Attribute) else f"name:{target.id}")
-        return holders
-
-    def holders(self, node: ast.expr) -> list[str]:
-        """What an expression can hold, as narrowly as the source shows it."""
-        kind, name = self.inference.kind(node), getattr(node, "attr", getattr(node, "id", ""))
-        if kind.is_data or kind.is_tensor or name in _SETTINGS or self.names.reference_within(node):
-            return []
-        if isinstance(node, ast.Name) and (name in ("self", "cls") or self.names.path(node) != LOCAL):
-            return self._bases(node) if name == "self" else []
-        if (tested := self._tested_classes(node)) is not None:
-            return [f"class:{api}" for api in tested]
-        if isinstance(node, ast.Call):
-            is_super = self.names.path(node.func) == "builtins.super"
-            return self._bases(node) if is_super else [self._place(node) if self._is_made(node) else ANY]
-        if isinstance(node, ast.Attribute):
-            return [f"name:.{name}"]
-        bindings = self.scopes.reaching(node) if isinstance(node, ast.Name) else []
-        owners = [self.scopes.parent[binding.node] for binding in bindings]
-        is_made = owners and all(isinstance(owner, ast.Assign) and self._is_made(owner.value) for owner in owners)
-        return [f"name:{name}" if is_made else ANY]
-
-    def _bases(self, node: ast.AST) -> list[str]:
-        """`base:` and each class of torch that the enclosing class extends."""
-        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
-        pending, found = [owner] if owner else [], []
-        for definition in pending:
-            for base in definition.bases:
-                bindings = self.scopes.reaching(base) if isinstance(base, ast.Name) else []
-                own = [b.node for b in bindings if isinstance(b.node, ast.ClassDef)]
-                pending += [other for other in own if other not in pending]
-                if rule := self.names.rules.get(path := self.names.path(base)):
-                    found.append(f"base:{rule.name}")
-                elif path == LOCAL and not own:
-                    found.append(f"base:{ANY}")
-        return found
-
     def _computes_itself(self, node: ast.AST) -> bool:
         """Whether the enclosing class has a `forward` that leaves nothing to its base, which misses a new setting."""
-        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
-        names = [getattr(part, "name", getattr(part, "attr", "")) for part in ast.walk(owner)] if owner else []
-        return bool(owner) and names.count("forward") == 1 and any(getattr(m, "name", "") == "forward" for m in owner.body)  # type: ignore[union-attr]
-
-    def _place(self, call: ast.Call) -> str:
-        return f"call:{self.path}:{call.lineno}:{call.col_offset}"
-
-    @staticmethod
-    def _inner(node: ast.AST) -> ast.expr | None:
-        """The layer that `layer.to(device)` gives back."""
-        if isinstance(node, ast.Call) and method_of(node) in _GIVE_THEMSELVES:
-            return node.func
-        return node.value if isinstance(node, ast.Attribute) and node.attr in _GIVE_THEMSELVES else None
-
-    def _is_made(self, value: ast.expr) -> bool:
-        """Whether it is a new instance of a class of torch's or of this module's."""
-        while inner := self._inner(value):
-            value = inner
-        if not isinstance(value, ast.Call):
+        if (owner := self.holders.class_around(node)) is None:
             return False
-        if rule := self.names.rules.get(self.names.path(value.func)):
-            return rule.kind == "class"
-        bindings = self.scopes.reaching(value.func) if isinstance(value.func, ast.Name) else []
-        return bool(bindings) and all(isinstance(binding.node, ast.ClassDef) for binding in bindings)
-
-    def _tested_classes(self, node: ast.expr) -> list[str] | None:
-        """The classes of torch that an enclosing `if isinstance(...)` leaves for it; None without such a test."""
-        inner: ast.AST = node
-        for outer in self.scopes.ancestors(node):
-            tests = [outer.test] if isinstance(outer, ast.If) and inner in outer.body else []
-            if isinstance(outer, ast.BoolOp) and isinstance(outer.op, ast.And):
-                tests = outer.values[: outer.values.index(inner)]  # type: ignore[arg-type]
-            for test in tests:
-                if (found := self._classes_in(test, ast.dump(node))) is not None:
-                    return found
-            inner = outer
-        return None
-
-    def _classes_in(self, test: ast.expr, subject: str) -> list[str] | None:
-        if isinstance(test, ast.BoolOp):
-            parts = [self._classes_in(value, subject) for value in test.values]
-            if isinstance(test.op, ast.And):
-                return next((part for part in parts if part is not None), None)
-            return None if None in parts else [api for part in parts for api in part or ()]
-        if not isinstance(test, ast.Call) or self.names.path(test.func) != "builtins.isinstance":
-            return None
-        if len(test.args) != 2 or ast.dump(test.args[0]) != subject:
-            return None
-        found = []
-        for item in getattr(test.args[1], "elts", [test.args[1]]):
-            if rule := self.names.rules.get(self.names.path(item)):
-                found.append(rule.name)
-            elif not self._is_made(ast.Call(item, [], [])):
-                return None
-        return None if MODULE_CLASS in found else found
+        calls_base = any(getattr(part, "attr", "") == "forward" for part in ast.walk(owner))
+        return not calls_base and any(getattr(member, "name", "") == "forward" for member in owner.body)
 
     def _attribute(self, node: ast.Attribute) -> None:
         parent, is_write = self.scopes.parent[node], not isinstance(node.ctx, ast.Load)
@@ -183,7 +104,7 @@ class Survey:
             return
         if is_write and getattr(node.value, "id", "") == "self" and self._computes_itself(node):
             is_write = node.attr.startswith("running_")
-        holders, verb = self.holders(node.value), "assigns" if is_write else "reads"
+        holders, verb = self.holders.of(node.value), "assigns" if is_write else "reads"
         if node.attr != "weight" or not self._suits_any_layout(node):
             self.note_use(node.attr + "=" * is_write, holders, node, f"{verb} `{node.attr}` of a layer or an optimizer")
         if node.attr == "weight":
@@ -210,7 +131,7 @@ class Survey:
             self.block(LAYER, node, f"uses `{node.attr}`, which a Paddle layer lacks")
 
     def _is_in_layer(self, node: ast.AST) -> bool:
-        owner = next((outer for outer in self.scopes.ancestors(node) if isinstance(outer, ast.ClassDef)), None)
+        owner = self.holders.class_around(node)
         return owner is not None and self._is_layer(owner)
 
     def _is_layer(self, definition: ast.ClassDef) -> bool:
@@ -221,7 +142,7 @@ class Survey:
     def _store(self, target: ast.Attribute, statement: ast.AST) -> None:
         value = getattr(statement, "value", None) if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         if value is None or literal_value(value) is not None:
-            is_made = value is not None and (self._is_made(value) or self.inference.kind(value).is_data)
+            is_made = value is not None and (self.holders.is_made(value) or self.inference.kind(value).is_data)
             (self.facts.made if is_made else self.facts.handed).add(f".{target.attr}")
         if self.names.rules.member(target.attr) and getattr(target.value, "id", "") == "self":
             self.facts.defined.add(target.attr)
@@ -241,7 +162,9 @@ class Survey:
         if path in ("builtins.getattr", "builtins.hasattr", "builtins.setattr") and len(node.args) > 1:
             if (name := literal_value(node.args[1])) in self._watched and isinstance(name, str):
                 name = "weight's name" if name == "weight" and path == "builtins.hasattr" else name
-                self.note_use(name + "=" * ("setattr" in path), self.holders(node.args[0]), node, f"asks for `{name}`")
+                self.note_use(
+                    name + "=" * ("setattr" in path), self.holders.of(node.args[0]), node, f"asks for `{name}`"
+                )
         elif path == "builtins.isinstance" and len(node.args) == 2 and any(self._variables(node.args[1])):
             self.note_use("as a class", [ANY], node, "tests for a class that a variable holds")
         elif (rule := self.names.rules.get(path)) and (inspects := plain_of(rule).inspects):
@@ -250,11 +173,18 @@ class Survey:
                 if first is None or getattr(_without_data(first), "attr", "") != "weight":
                     self._fans(node, first)
             elif inspects == "argument" and first:
-                self.note_use(ANY, self.holders(first), node, f"passes a layer to {rule.name}")
+                self.note_use(ANY, self.holders.of(first), node, f"passes a layer to {rule.name}")
             else:
                 self.block(LAYER, node, f"calls {rule.name}, which expects torch's layers")
+        elif method_of(node) == "state_dict" and self._is_written_into(node):
+            self.block(LAYER, node, "writes into a tensor of `state_dict()`, which on Paddle is the parameter itself")
         elif method_of(node) in ("to", "type", "half", "double", "bfloat16") and self._casts_layer(node):
             self.block(LAYER, node, "casts a layer")
+
+    def _is_written_into(self, state: ast.Call) -> bool:
+        entry = self.scopes.parent[state]
+        part = self.scopes.parent[entry]
+        return isinstance(entry, ast.Subscript) and isinstance(part, ast.Subscript) and isinstance(part.ctx, ast.Store)
 
     def _fans(self, call: ast.Call, tensor: ast.expr | None) -> None:
         """The fans of a parameter that is reached otherwise than as `weight` depend on the layout as well."""
@@ -308,7 +238,7 @@ class Survey:
     def _text(self, node: ast.AST, text: str, reads_class_names: bool) -> None:
         holder = self.scopes.parent[node]
         if isinstance(holder, ast.Dict) and node in holder.keys:
-            self.facts.options.add((text, _shown(holder.values[holder.keys.index(node)])))  # type: ignore[arg-type]
+            self.facts.options.add((text, _shown(holder.values[holder.keys.index(node)])))
             if text == "params":
                 self._group(holder, [literal_value(key) if key else None for key in holder.keys])
         elif isinstance(holder, ast.Subscript) and isinstance(holder.ctx, ast.Store):

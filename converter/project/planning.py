@@ -50,7 +50,7 @@ class Plan:
 
     def outcome(self, output: Path, added: Iterable[Path] = ()) -> ProjectResult:
         results = tuple(self.results[path] for path in sorted(self.results))
-        return ProjectResult(output, results, tuple(added), self.libraries, self.needs_installed_shims)
+        return ProjectResult(output, results, tuple(added), self.libraries, self.needs_installed_shims, self.is_plain)
 
 
 class Planner:

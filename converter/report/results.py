@@ -110,6 +110,7 @@ class ProjectResult:
     _added: tuple[Path, ...] = field(default=(), repr=False)  # in place: the shims and helpers that are new
     _libraries: tuple[Library, ...] = field(default=(), repr=False)
     _needs_installed_shims: bool = field(default=False, repr=False)
+    _is_plain: bool = field(default=False, repr=False)
 
     @property
     def libraries(self) -> list[str]:

@@ -33,6 +33,7 @@ def api_rows(result: ProjectResult) -> list[ApiRow]:
         for use in file.uses:
             counts[use.api][use.fate] += 1
     rows = [_api_row(api, fates) for api, fates in counts.items()]
+    rows = [row._replace(patch=None) if result._is_plain and not row.counts["shim"] else row for row in rows]
     return sorted(rows, key=lambda row: (-row.counts.total(), row.api))
 
 

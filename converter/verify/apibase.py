@@ -96,7 +96,9 @@ class APIBase:
         program = Program(code, rule, bench.rules) if rule else None
         if program and not program.uses:
             raise AssertionError(f"the code does not use {self.api}")
-        trial = _Trial(self.api, bench, tuple(compared), Comparison(check_values, rtol, atol), timeout, self._plain_output)
+        trial = _Trial(
+            self.api, bench, tuple(compared), Comparison(check_values, rtol, atol), timeout, self._plain_output
+        )
         if not self._plain_output:
             bench.start()
         try:

@@ -14,7 +14,7 @@ _COUNTER = "num_batches_tracked"  # Paddle's BatchNorm has none
 
 
 def relaid(state: Any, layout: Sequence[Mapping[str, Any]], to_paddle: bool) -> dict[str, StoredTensor]:
-    """Each entry of `layout` has the names `paddle` and `torch`, torch's `shape`, Paddle's `own_shape`, and `is_transposed`."""
+    """An entry of `layout` has the names `paddle` and `torch`, `shape`, Paddle's `own_shape`, and `is_transposed`."""
     source, target = ("torch", "paddle") if to_paddle else ("paddle", "torch")
     if not isinstance(state, dict) or not all(isinstance(item, StoredTensor) for item in state.values()):
         raise CheckpointError("it is no state dict; choose an entry with --key")
@@ -23,7 +23,10 @@ def relaid(state: Any, layout: Sequence[Mapping[str, Any]], to_paddle: bool) -> 
     _refuse("the model lacks these", {key for key in state.keys() - wanted if not str(key).endswith(_COUNTER)})
     result = {}
     for entry in layout:
-        tensor, (shape, new_shape) = state[entry[source]], (entry["shape"], entry["own_shape"])[:: 1 if to_paddle else -1]
+        tensor, (shape, new_shape) = (
+            state[entry[source]],
+            (entry["shape"], entry["own_shape"])[:: 1 if to_paddle else -1],
+        )
         if list(tensor.shape) != shape:
             raise CheckpointError(f"{entry[source]} has the shape {list(tensor.shape)}, but {shape} in the model")
         if entry["is_transposed"]:

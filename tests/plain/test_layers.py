@@ -1,4 +1,4 @@
-"""The plain forms of layers, losses and their functions: in every argument form, with no patch loaded."""
+"""The plain translations of layers, losses and their functions: in every argument form, with no patch loaded."""
 
 from support.cases import case, plain_table
 
@@ -19,7 +19,10 @@ def read(name, arguments, attributes, given):
 
 
 test_containers = plain_table(
-    case("torch.nn.Module", "class A(nn.Module):\n    def forward(self, x): return x * 2\nA()(floats(2)), nn.Module().training"),
+    case(
+        "torch.nn.Module",
+        "class A(nn.Module):\n    def forward(self, x): return x * 2\nA()(floats(2)), nn.Module().training",
+    ),
     case("torch.nn.Sequential", "nn.Sequential(nn.Tanh(), nn.Identity(3))(floats(2))"),
     case("torch.nn.Identity", "nn.Identity(3)(floats(2))"),
     case("torch.nn.ModuleList", "[m(floats(2)) for m in nn.ModuleList([nn.Tanh(), nn.Sigmoid()])]"),
@@ -47,27 +50,41 @@ test_weighted = plain_table(
     layer("LSTM", "3, 4, 2, True, False, 0.0, True", "floats(5, 2, 3)"),
     layer("LSTM", "3, 4, batch_first=True", "floats(5, 2, 3), (floats(1, 5, 4), floats(1, 5, 4))"),
     layer("GRU", "3, 4, 2, bidirectional=True", "floats(5, 2, 3)"),
+    case("torch.nn.GRU", "seeded(nn.GRU(3, 4, 2, dropout=0.5)).eval()(floats(5, 2, 3))"),
+    layer("Conv1d", "4, 6, 3", "floats(4, 7)"),
+    layer("ConvTranspose3d", "4, 2, 2", "floats(4, 2, 3, 2)"),
     layer("LSTMCell", "3, 4", "floats(2, 3)"),
     layer("GRUCell", "3, 4", "floats(2, 3), floats(2, 4)"),
     layer("MultiheadAttention", "6, 2, 0.0, batch_first=True", "floats(2, 4, 6), floats(2, 3, 6), floats(2, 3, 6)"),
     layer("MultiheadAttention", "6, 2", "*[floats(3, 2, 6)] * 3, attn_mask=array(np.triu(np.ones((3, 3)), 1) > 0)"),
-    function("scaled_dot_product_attention", "floats(2, 3, 5), floats(2, 6, 5), floats(2, 6, 2), bools(3, 6), scale=0.3"),
+    function(
+        "scaled_dot_product_attention", "floats(2, 3, 5), floats(2, 6, 5), floats(2, 6, 2), bools(3, 6), scale=0.3"
+    ),
     function("scaled_dot_product_attention", "*[floats(2, 2, 3, 5)] * 3, is_causal=True", forms=False),
 )
 
 FROZEN = "for p in m.parameters():\n    p.requires_grad = False\n"
 test_norms = plain_table(
     *(layer(f"BatchNorm{n}d", "4, 1e-3, 0.3, False", x) for n, x in INPUTS.items()),
-    case("torch.nn.BatchNorm2d", f"m = seeded(nn.BatchNorm2d(4))\n{FROZEN}m({INPUTS[2]}), m.eval()({INPUTS[2]}).shape[0]"),
+    case(
+        "torch.nn.BatchNorm2d", f"m = seeded(nn.BatchNorm2d(4))\n{FROZEN}m({INPUTS[2]}), m.eval()({INPUTS[2]}).shape[0]"
+    ),
     read("BatchNorm1d", "4, momentum=0.25", "running_mean.detach() eps momentum num_features", "floats(5, 4)"),
     *(layer(f"InstanceNorm{n}d", "4, 1e-3", x) for n, x in INPUTS.items()),
     *(layer(f"InstanceNorm{n}d", "4, affine=True", x) for n, x in INPUTS.items()),
+    layer("InstanceNorm1d", "4, affine=True", "floats(2, 4, 7, grad=False)"),
     layer("LayerNorm", "6, 1e-4, True, False", INPUTS[2]),
-    case("torch.nn.LayerNorm", f"m = nn.LayerNorm(4)\nm.weight.data.copy_(floats(4, grad=False))\n{FROZEN}m(floats(3, 4))"),
+    case(
+        "torch.nn.LayerNorm",
+        f"m = nn.LayerNorm(4)\nm.weight.data.copy_(floats(4, grad=False))\n{FROZEN}m(floats(3, 4))",
+    ),
     layer("GroupNorm", "2, 4, 1e-4", INPUTS[2]),
     layer("GroupNorm", "2, 4, affine=False", INPUTS[2]),
     function("layer_norm", "floats(2, 4), (4,), floats(4), floats(4), 1e-4"),
-    case("torch.nn.functional.layer_norm", "w = leaf([1.0, 2, 3])\nw.requires_grad = False\nF.layer_norm(floats(2, 3), [3], w)"),
+    case(
+        "torch.nn.functional.layer_norm",
+        "w = leaf([1.0, 2, 3])\nw.requires_grad = False\nF.layer_norm(floats(2, 3), [3], w)",
+    ),
     function("group_norm", f"{INPUTS[1]}, 2, None, None, 1e-4"),
     function("group_norm", f"{INPUTS[1]}, 2, floats(4), floats(4)"),
     function("batch_norm", f"{INPUTS[2]}, None, None, floats(4), None, True, 0.3"),
@@ -84,7 +101,10 @@ test_pooling_and_padding = plain_table(
         for entry in (
             *(layer(f"MaxPool{n}d", given, x) for given in ("3, 2, 1", "2, ceil_mode=True")),
             *(function(f"max_pool{n}d", f"{x}, {given}") for given in ("3, 2, 1", "3, 2, ceil_mode=True")),
-            *(layer(f"AvgPool{n}d", given, x) for given in ("3, 2", "2, ceil_mode=True", "3, 2, 1", "3, 1, 1, False, False")),
+            *(
+                layer(f"AvgPool{n}d", given, x)
+                for given in ("3, 2", "2, ceil_mode=True", "3, 2, 1", "3, 1, 1, False, False")
+            ),
             *(function(f"avg_pool{n}d", f"{x}, {given}") for given in ("2", "3, 2, 0, True", "3, 2, 1")),
             *(layer(f"Adaptive{kind}Pool{n}d", "3", x) for kind in ("Avg", "Max")),
             *(layer(f"{kind}Pad{n}d", str((1, 2) * n), x) for kind in ("Zero", "Reflection", "Replication")),

@@ -1,4 +1,4 @@
-"""The plain forms of operators: in every argument form, with no patch loaded."""
+"""The plain translations of operators: in every argument form, with no patch loaded."""
 
 from support.cases import case, plain_table
 
@@ -33,7 +33,12 @@ def drawn(api, code):
 
 
 test_arithmetic = plain_table(
-    *(entry for name in ("add", "sub", "mul", "div") for given in ("2", MASK + " + 1") for entry in both(name, X, given)),
+    *(
+        entry
+        for name in ("add", "sub", "mul", "div")
+        for given in ("2", MASK + " + 1")
+        for entry in both(name, X, given)
+    ),
     *(entry for name in ("add", "sub") for entry in both(name, X, f"{X}, alpha=0.5")),
     *(entry for name in ("add_", "sub_", "mul_", "div_") for given in ("2", X) for entry in in_place(name, given)),
     *(entry for name in ("add_", "sub_") for entry in in_place(name, f"{X}, alpha=0.5")),
@@ -47,8 +52,37 @@ test_arithmetic = plain_table(
     *(entry for name in ("logical_and", "logical_or", "logical_xor") for entry in both(name, "bools(3)", "bools(3)")),
     *(
         entry
-        for name in "abs acos asin atan ceil cos cosh erf erfinv exp expm1 floor log log10 log1p log2 neg reciprocal "
-        "rsqrt sigmoid sign sin sinh sqrt square tan tanh trunc relu".split()
+        for name in [
+            "abs",
+            "acos",
+            "asin",
+            "atan",
+            "ceil",
+            "cos",
+            "cosh",
+            "erf",
+            "erfinv",
+            "exp",
+            "expm1",
+            "floor",
+            "log",
+            "log10",
+            "log1p",
+            "log2",
+            "neg",
+            "reciprocal",
+            "rsqrt",
+            "sigmoid",
+            "sign",
+            "sin",
+            "sinh",
+            "sqrt",
+            "square",
+            "tan",
+            "tanh",
+            "trunc",
+            "relu",
+        ]
         for entry in in_place(f"{name}_", receiver="floats(3, low=0.1, high=0.9)")
     ),
     function("relu_", f"{X} * 1"),
@@ -57,6 +91,7 @@ test_arithmetic = plain_table(
     *both("matmul", "floats(2, 3, 4)", "floats(4, 2)"),
     function("addmm", "floats(2), floats(3, 4), floats(4, 2)"),
     function("baddbmm", "floats(2, 3, 2), floats(2, 3, 4), floats(2, 4, 2)"),
+    *(function("einsum", f"'ij,kj->ik', {operands}") for operands in (f"{X}, {X}", f"[{X}, {X}]")),
     method("ger", "floats(2)", "floats(3)"),
     function("pairwise_distance", f"{X}, {X}"),
 )
@@ -91,6 +126,12 @@ test_shapes = plain_table(
     *both("squeeze", "floats(2, 1, 4)", "1"),
     method("expand", "2, -1, 4", "floats(3, 1)"),
     method("contiguous", receiver=f"{X}.t()", skip_forms=["defaults spelled out"]),
+    method("gather", "1, ints(3, 2, high=4)"),
+    *(method("flip", axes) for axes in ("[1]", "0, 1")),
+    method("diag", "-1"),
+    method("lerp", f"{X}, 0.3"),
+    function("arange", "1, 7, 2"),
+    case("torch.dtype", "isinstance(floats(1).dtype, torch.dtype)"),
     method("reshape_as", "floats(4, 3)"),
     method("numel"),
     method("nelement"),
@@ -118,6 +159,7 @@ test_making = plain_table(
     function("empty", "2, 3", check_values=False),
     function("zeros_like", X),
     function("eye", "2, 3"),
+    function("eye", "2, dtype=torch.bool"),
     method("new_zeros", "2, 3"),
     method("new", "[1, 2]", KNOWN),
     method("new_tensor", "[1, 2]"),
@@ -132,7 +174,11 @@ test_making = plain_table(
     *(case("torch.Tensor.fill_", f"x = {X}.detach()\nx.fill_({value})\nx") for value in ("2", "torch.ones(())")),
     case("torch.Tensor.zero_", f"x = {X}.detach()\nx[0].zero_()\nx"),
     case("torch.Tensor.data", "p = leaf([1.0])\np.data[0] = 2\np"),
-    case("torch.Tensor.backward", "p = leaf([1.0, 2.0])\n(p * p).backward(array([1.0, 3.0]), True)\np.grad.tolist()", grad=False),
+    case(
+        "torch.Tensor.backward",
+        "p = leaf([1.0, 2.0])\n(p * p).backward(array([1.0, 3.0]), True)\np.grad.tolist()",
+        grad=False,
+    ),
     case("torch.no_grad", f"with torch.no_grad():\n    result = {X} * 2"),
     function("finfo", "torch.float32).eps * (1"),
     case("torch.__version__", "torch.__version__ >= '2.2', torch.__version__ < (1, 13), torch.__version__[:4]"),
@@ -151,7 +197,10 @@ test_devices = plain_table(
         case(f"torch.backends.cudnn.{name}", f"torch.backends.cudnn.{name} = False\ntorch.backends.cudnn.{name}")
         for name in ("benchmark", "deterministic")
     ),
-    case("torch.nn.parallel.data_parallel", "x = floats(5)\nnn.parallel.data_parallel(nn.Tanh(), x, [0, 1]) if x.is_cuda else x"),
+    case(
+        "torch.nn.parallel.data_parallel",
+        "x = floats(5)\nnn.parallel.data_parallel(nn.Tanh(), x, [0, 1]) if x.is_cuda else x",
+    ),
 )
 
 test_drawing = plain_table(
@@ -161,9 +210,14 @@ test_drawing = plain_table(
     drawn("torch.randperm", "torch.randperm(5)"),
     drawn("torch.bernoulli", "torch.bernoulli(array([0.2, 0.9]))"),
     drawn("torch.multinomial", "torch.multinomial(array([0.2, 0.9]), 3, True)"),
-    *(drawn(f"torch.Tensor.{name}", f"torch.zeros(3).{name}({given})") for name, given in (("normal_", "1, 2"), ("uniform_", "1, 2"), ("uniform_", ""), ("bernoulli_", "0.3"))),
     *(
-        case(f"torch.{name}", f"torch.{name}(1)\na = torch.rand(2)\ntorch.manual_seed(1)\nb = torch.rand(2)\nb.shape[0]")
+        drawn(f"torch.Tensor.{name}", f"torch.zeros(3).{name}({given})")
+        for name, given in (("normal_", "1, 2"), ("uniform_", "1, 2"), ("uniform_", ""), ("bernoulli_", "0.3"))
+    ),
+    *(
+        case(
+            f"torch.{name}", f"torch.{name}(1)\na = torch.rand(2)\ntorch.manual_seed(1)\nb = torch.rand(2)\nb.shape[0]"
+        )
         for name in ("manual_seed", "cuda.manual_seed", "cuda.manual_seed_all")
     ),
 )

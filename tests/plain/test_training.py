@@ -1,4 +1,4 @@
-"""The plain forms for training: initial weights, optimizers, schedules, data and files."""
+"""The plain translations for training: initial weights, optimizers, schedules, data and files."""
 
 import pytest
 from support.cases import case, plain_table
@@ -37,7 +37,9 @@ SCHEDULES = {
 
 def steps(api, optimizer="SGD(model.parameters(), 0.1)", schedule="", clip="", **options):
     advance = "schedule.step()" * bool(schedule)
-    return case(api, STEPS.format(optimizer=optimizer, schedule=schedule, clip=clip, advance=advance), grad=False, **options)
+    return case(
+        api, STEPS.format(optimizer=optimizer, schedule=schedule, clip=clip, advance=advance), grad=False, **options
+    )
 
 
 test_optimizers = plain_table(

@@ -87,10 +87,11 @@ def _copy_(target: Tensor, source: Any) -> Tensor:
     if not isinstance(source, paddle.Tensor):
         source = paddle.to_tensor(source, target.dtype, target.place)
     source = source.astype(target.dtype)
+    written = target.data if target.is_leaf and not target.stop_gradient else target
     if target.ndim:
-        target[...] = source
+        written[...] = source
     else:
-        paddle.assign(source.reshape([]), target)
+        paddle.assign(source.reshape([]), written)
     return target
 
 

@@ -156,8 +156,23 @@ def _norm(input: Tensor, p: Any = "fro", dim: Any = None, keepdim: bool = False)
     return paddle.linalg.vector_norm(input, 2.0 if p in ("fro", None) else float(p), dim, keepdim)
 
 
+def _einsum(equation: str, *operands: Any) -> Tensor:
+    """The operands can come as one list."""
+    return paddle.einsum(equation, *(operands[0] if isinstance(operands[0], (list, tuple)) else operands))
+
+
+def _flip(x: Tensor, *axes: Any, dims: Any = None) -> Tensor:
+    """Takes the axes one by one too."""
+    axes = axes if dims is None else (dims,)
+    return x.flip(list(axes[0] if isinstance(axes[0], (list, tuple)) else axes))
+
+
+def _eye(n: int, m: int | None = None, dtype: Any = None, device: Any = None) -> Tensor:
+    return paddle.eye(n, m, device=device).astype(dtype or paddle.get_default_dtype())
+
+
 def _meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
-    tensors = tensors[0] if isinstance(tensors[0], (list, tuple)) else tensors
+    tensors = tuple(tensors[0]) if isinstance(tensors[0], (list, tuple)) else tensors
     axes = [1, 0, *range(2, len(tensors))] if indexing == "xy" and len(tensors) > 1 else range(len(tensors))
     shape = [int(tensors[axis].numel()) for axis in axes]
     lines = ([-1 if other == axis else 1 for other in range(len(axes))] for axis in axes)

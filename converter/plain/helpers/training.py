@@ -134,7 +134,9 @@ class _Node(paddle.autograd.PyLayer):
         found = ctx.function.backward(ctx, *grads)
         del ctx.saved_tensors, ctx.saved_variables
         found = found if isinstance(found, (tuple, list)) else (found,)
-        return tuple(_fitted(found[at], *kind) if ctx.needs_input_grad[at] else None for at, kind in ctx.layouts.items())
+        return tuple(
+            _fitted(found[at], *kind) if ctx.needs_input_grad[at] else None for at, kind in ctx.layouts.items()
+        )
 
 
 def _fitted(gradient: Tensor | None, shape: list[int], dtype: Any) -> Tensor:

@@ -8,7 +8,7 @@ from ...rewrite.fragments import is_repeatable
 from ...rewrite.registry import rewrites_plainly
 from ...rewrite.syntax import augmented
 from ..context import PlainContext
-from ..dtypes import BOOL, FLOAT, INT
+from ..dtypes import BOOL, FLOAT, INT, UNSURE
 from ..overwriting import is_own
 
 _HELPERS: dict[type, str] = {
@@ -40,9 +40,11 @@ def promote_operands(context: PlainContext, node: ast.BinOp | ast.Compare) -> No
             can_ask = is_repeatable(other) and context.inference.kind(other).is_tensor
             template = "value.astype(other.dtype)" if can_ask else "value.astype(paddle.get_default_dtype())"
             operands = {"value": text.operand(exact), "other": text.operand(other)}
-            text.replace(exact, context.fill(template, operands, node))
+            cast, (start, end) = context.fill(template, operands, node).text, context.scopes.source.span(exact)
+            margin = int(cast[0] == "(" and context.scopes.source.text[start - 1 : end + 1 : end - start + 1] == "()")
+            text.splicer.replace(start - margin, end + margin, cast)
             return
-    if isinstance(node, ast.Compare) and FLOAT not in (category(node.left), category(right)):
+    if isinstance(node, ast.Compare) and {category(node.left), category(right)} <= {UNSURE, None}:
         return
     if context.naming.can_use_helpers(node) and not text.comments_outside(node, [node.left, right]):
         helper = context.naming.spell(f"helpers.{_HELPERS[operator]}", node)

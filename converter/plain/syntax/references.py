@@ -52,7 +52,7 @@ def rewrite_value(context: PlainContext, name: ast.Name) -> None:
     if len(context.naming.demands["shims"]) > before or (rule.patch and not is_type and rule.kind != "constant"):
         context.give_up(rule.name, reference.node, obstacle)
         if not is_type:
-            classes.note_shim(context, rule, reference.node)
+            classes.note_shim(context, rule, reference.node, None)
         elif rule.leaf.startswith("_") and classes.family_of(rule) == LAYER:
             context.survey.block(LAYER, name, f"tests for {rule.name}")
 
@@ -155,6 +155,8 @@ def _write_type(context: PlainContext, reference: Reference, rule: Rule) -> str 
 def _write_base(context: PlainContext, reference: Reference, rule: Rule) -> str | None:
     """A class that is extended, or whose method is called with an explicit `self`."""
     node, plain = reference.node, plain_of(rule)
+    if (family := classes.family_of(rule)) in context.known.blocked:
+        return context.known.blocked[family or ""]
     if plain.base and (plain.base.startswith("paddle.") or context.naming.can_use_helpers(node)):
         context.survey.facts.types.add((rule.name, plain.type or plain.base))
         return _write(context, reference, [plain.base])
@@ -163,7 +165,9 @@ def _write_base(context: PlainContext, reference: Reference, rule: Rule) -> str 
     holders = {f"class:{rule.name}", f"base:{rule.name}", f"base:{ANY}"}
     if obstacle := classes.subclass_obstacle(context, rule, classes.widest(forms), holders):
         return obstacle
-    return _write_helper(context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node))
+    return _write_helper(
+        context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node)
+    )
 
 
 def _write_callable(context: PlainContext, reference: Reference, rule: Rule) -> str | None:
@@ -184,7 +188,9 @@ def _write_callable(context: PlainContext, reference: Reference, rule: Rule) -> 
         return _write_helper(context, reference, form, function_for(context, rule, form, node))
     if obstacle := classes.subclass_obstacle(context, rule, classes.widest(forms), holders):
         return obstacle
-    return _write_helper(context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node))
+    return _write_helper(
+        context, reference, classes.widest(forms), subclass_for(context, rule, classes.widest(forms), node)
+    )
 
 
 def _write_helper(context: PlainContext, reference: Reference, form: PlainForm, name: str | None) -> str:

@@ -18,6 +18,7 @@ from .paddle_values import array_of, overwrite
 from .patches import when_imported, wrap
 
 Operator = Callable[..., Any]
+_HOLDERS = ("Layer", "LSTM", "GRU", "SimpleRNN")  # the recurrent ones make only a flat copy of their cells' weights
 _UNDRAWN = ("Norm", "PReLU")  # in the names of the layers whose parameters torch fills with constants
 
 
@@ -95,7 +96,7 @@ def _create_parameter(own: Operator, layer: Any, /, *args: Any, **kwargs: Any) -
     finally:
         _Shared.is_building = was_building
     name = next(kind.__name__ for kind in type(layer).__mro__ if kind.__module__.startswith("paddle."))
-    if parameter is not None and _stream() and name != "Layer" and not any(part in name for part in _UNDRAWN):
+    if parameter is not None and _stream() and name not in _HOLDERS and not any(part in name for part in _UNDRAWN):
         size, is_double = math.prod(parameter.shape), parameter.dtype == paddle.float64
         _stream().normal(size, is_double, 0, 1) if name == "Embedding" else _stream().units(size, is_double)
     return parameter
