@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..plain.model import HELPERS, plain_of
 from ..project.settings import find_settings
 from ..report.codes import Code
 from ..rules.model import TENSOR, Form, Rule
 from ..rules.ruleset import RuleSet
 from . import COMMANDS
-from ..plain.model import HELPERS, plain_of
 
 Row = tuple[str, str]
 # The abbreviations of everyday code, and the namespaces in which a bare name is tried.
