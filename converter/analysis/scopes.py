@@ -176,8 +176,8 @@ class Scopes:
 
     def _find_reaching(self, name: ast.Name) -> list[Binding]:
         own = self.scope[name].bindings.get(name.id)
-        if own and len(own) == 1 and own[0].until is END and own[0].at is START and not self.scope[name].remote:
-            return own[:]  # a parameter that is never assigned, such as `self`
+        if own and len(own) == 1 and not self.scope[name].remote and own[0].at <= start_of(name) < own[0].until:
+            return own[:]  # bound once, and certainly by now, as `self` is
         found: list[Binding] = []
         in_order = True  # whether the use runs as part of the scope being searched
         for scope in self.scope[name].outward():

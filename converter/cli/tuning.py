@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import copy
 import dataclasses
 import gc
 import sys
@@ -35,9 +36,10 @@ def _collecting_rarely() -> Iterator[None]:
 
 @contextmanager
 def _light_libcst_nodes() -> Iterator[None]:
-    """Half of libcst's import goes into methods that `dataclass` compiles for some 150 classes of nodes.
+    """Most of libcst's import goes into methods that `dataclass` compiles for some 150 classes of nodes.
 
-    libcst throws those for `repr` and `==` away, and the others only refuse assignments, so they are not asked for.
+    libcst throws those for `repr` and `==` away, and those of `frozen` only refuse assignments, so neither is asked
+    for. A run makes nodes of a few classes, so `__init__` is compiled when it is first called.
     """
     original: Any = dataclasses.dataclass
 
@@ -45,7 +47,9 @@ def _light_libcst_nodes() -> Iterator[None]:
         if cls is None:
             return partial(dataclass, **options)
         if any(base.__name__ == "CSTNode" for base in cls.__mro__):
-            options.update(repr=False, eq=False, frozen=False)
+            options.update(init=False, repr=False, eq=False, frozen=False)
+            if "__init__" not in vars(cls):
+                cls.__init__ = _first_init  # type: ignore[misc]
         return original(cls, **options)
 
     if "libcst" not in sys.modules:  # a class has to be as frozen as its base
@@ -54,3 +58,11 @@ def _light_libcst_nodes() -> Iterator[None]:
         yield
     finally:
         vars(dataclasses)["dataclass"] = original
+
+
+def _first_init(node: Any, /, *args: Any, **kwargs: Any) -> None:
+    fields = [(field.name, field.type, copy.copy(field)) for field in dataclasses.fields(node)]
+    hooks = {name: getattr(type(node), name) for name in ("__post_init__",) if hasattr(node, name)}
+    twin: Any = dataclasses.make_dataclass(type(node).__name__, fields, namespace=hooks, repr=False, eq=False)
+    type(node).__init__ = twin.__init__
+    twin.__init__(node, *args, **kwargs)

@@ -59,7 +59,7 @@ def string_notices(
     nodes = list(ast.walk(tree))
     documentation: set[ast.AST] = {node.value for node in nodes if isinstance(node, ast.Expr)}
     documentation |= {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "help"}
-    documentation |= {part for node in nodes if isinstance(node, ast.Raise | ast.Assert) for part in ast.walk(node)}
+    documentation |= {part for node in nodes if isinstance(node, (ast.Raise, ast.Assert)) for part in ast.walk(node)}
     strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     lines = LINE_END.split(text)
     for node in strings:

@@ -45,7 +45,7 @@ def _with_dependencies(rules: RuleSet, namespaces: Collection[str]) -> set[str]:
     """An alias leads to the namespace of its rule, and a generated namespace is reached through its parents."""
     wanted = {rules.namespace(name) or name for name in namespaces}
     if wanted:
-        aliased = (name for alias, name in rules.spellings() if alias != name and alias.rpartition(".")[0] in wanted)
+        aliased = (name for alias, name in rules.aliases.items() if alias.rpartition(".")[0] in wanted)
         owners = {name.rpartition(".")[0] for name in aliased}
         wanted |= {owner if owner == TENSOR else rules.namespace(owner) or "" for owner in owners} - {""}
     parents = {parent for parent in rules.namespaces for name in wanted if name.startswith(f"{parent}.")}

@@ -141,5 +141,5 @@ def transform(fragment: str, change: Change) -> Result:
     module = _parsed(fragment)
     statement = _statement(module)
     result = cst.ensure_type(statement.visit(RuleTransformer(change, statement.value)), cst.Expr).value
-    head = result.func if isinstance(result, cst.Call) else result
-    return Result(module.code_for_node(result), module.code_for_node(head))
+    text = module.code_for_node(result)
+    return Result(text, module.code_for_node(result.func) if isinstance(result, cst.Call) else text)

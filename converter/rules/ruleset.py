@@ -33,15 +33,15 @@ class RuleSet:
         self._members: dict[str, Rule | None] = {}
         self._found_namespaces: dict[str, str | None] = {}
         self._leaves: dict[str, frozenset[str]] = {}
-        self._aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
+        self.aliases = {alias: name for name, entry in entries.items() for alias in entry.get("aliases", ())}
         self._declared = {name: entry for name, entry in entries.items() if entry.get("kind") == "namespace"}
         self.libraries = {name for name, entry in entries.items() if entry.get("kind") == "library"}
         outermost = (name for name in entries if name.partition(".")[0] not in self._declared or "." not in name)
         self.roots = {name for name in outermost if self._declared.keys().isdisjoint(_prefixes(name))} - self.libraries
         self.top_names = {root.partition(".")[0] for root in self.roots}
-        owners = {name.rpartition(".")[0] for name in (*entries, *self._aliases)} - {""}
+        owners = {name.rpartition(".")[0] for name in (*entries, *self.aliases)} - {""}
         implied = owners.union(*map(_prefixes, owners))
-        implied -= entries.keys() | self._aliases.keys()
+        implied -= entries.keys() | self.aliases.keys()
         self.namespaces = {name for name in implied if self.covers(name)} | self._declared.keys()
 
     def __iter__(self) -> Iterator[Rule]:
@@ -112,7 +112,7 @@ class RuleSet:
     def spellings(self) -> Iterator[tuple[str, str]]:
         """Every name that has a rule, aliases included, with the rule's own name."""
         yield from ((name, name) for name in self.entries)
-        yield from self._aliases.items()
+        yield from self.aliases.items()
 
     def spellings_in(self, namespace: str) -> list[tuple[str, str]]:
         """Those of `spellings` that stand directly in a namespace, or in the tensor class."""
@@ -138,7 +138,7 @@ class RuleSet:
         return grouped
 
     def _find(self, path: str) -> Rule | None:
-        name = path if path in self.entries else self._aliases.get(path)
+        name = path if path in self.entries else self.aliases.get(path)
         if name is not None:
             rule = self._built(name)
             return None if rule.kind in ("namespace", "library") else rule

@@ -16,6 +16,11 @@ import libcst
 
 assert (dataclasses.dataclass, gc.get_threshold()) == before
 print(libcst.Name("a"), libcst.Name("a") == libcst.Name("a"), own(1), own(1) == own(1))
+print(libcst.parse_module(open(contextlib.__file__, "rb").read()))
+try:
+    libcst.Name("no name")
+except libcst.CSTValidationError as error:
+    print(error)
 print(libcst.Name.__dataclass_params__.frozen, own.__dataclass_params__.frozen)
 """
 

@@ -17,6 +17,8 @@ _WITHOUT_AUTOGRAD = {*sys.stdlib_module_names, "numpy", "scipy", "matplotlib", "
 
 @rewrites(ast.Call)
 def enable_second_derivatives(context: Context, node: ast.Call) -> None:
+    if not node.keywords and len(node.args) <= 2:
+        return
     value = next((keyword.value for keyword in node.keywords if keyword.arg == PARAMETER), None)
     if value is None and len(node.args) > 2 and (reference := context.names.reference(node.func)) and reference.rule:
         call = reference.rule.bind(arguments_of(node))
