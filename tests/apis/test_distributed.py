@@ -147,7 +147,7 @@ def between_two(name, sending, receiving):
             mp.start_processes(work, (folder,), 2, start_method="fork")
         queue.get()
     """
-    return case(f"torch.distributed.{name}", code, forms=False)
+    return case(f"torch.distributed.{name}", code, skip_forms=["defaults omitted"])  # the peer would wait for ever
 
 
 BATCH = "[bool(work.wait()) for work in dist.batch_isend_irecv([dist.P2POp(dist.{})])]"
