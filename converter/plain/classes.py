@@ -16,7 +16,7 @@ _MAKE_LAYERS = ("torchvision.models.", "torchvision.ops.", "torch.hub.", "torch.
 # The members of a family hand each other objects, so one that needs the shims takes the others along.
 _FAMILIES = {
     OPTIMIZER: re.compile(r"torch\.(distributed\.)?optim\.|.*\.GradScaler$"),
-    FUNCTION: re.compile(r"torch\.autograd\.Function$"),
+    FUNCTION: re.compile(r"torch\.(autograd\.Function$|utils\.checkpoint\.)"),
     "checkpoints": re.compile(r"torch\.(save|load)$"),
     "loaders": re.compile(r"torch\.utils\.data\.(DataLoader|IterableDataset|ChainDataset)$"),
     "tensor types": re.compile(r"torch\.((cuda\.)?[A-Z]\w+Tensor|Tensor\.type|set_default_tensor_type)$"),
@@ -34,6 +34,8 @@ def obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collec
     known, plain, family = context.known, plain_of(rule), family_of(rule)
     if family and family in known.blocked:
         return known.blocked[family]
+    if family == "checkpoints" and (others := sorted(known.blocked.keys() & {LAYER, OPTIMIZER})):
+        return known.blocked[others[0]]
     if form.subclassed:
         return "only a subclass of Paddle's layer serves these arguments"
     for option, _ in known.options if form.unless_passed else ():

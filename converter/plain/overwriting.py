@@ -9,11 +9,12 @@ from ..analysis.origins import method_of
 from ..analysis.scopes import end_of, start_of
 from ..analysis.views import VIEW_METHODS
 from .context import PlainContext
+from .facts import ANY
 
 _PASS_THROUGH = ("Identity", "Dropout", "Flatten", "Unflatten")
 _MAY_GIVE_ITSELF = frozenset(
     {*VIEW_METHODS, "contiguous", "to", "float", "double", "half", "long", "type", "type_as", "cuda", "cpu", "detach"}
-    | {"pop", "get", "chunk", "split", "unbind"}
+    | {"pop", "get", "chunk", "split", "unbind", "flatten", "reshape", "as_tensor"}
 )
 _CONTAINERS = ("append", "insert", "extend", "add", "setdefault", "save_for_backward")
 
@@ -59,9 +60,12 @@ def _is_new(context: PlainContext, value: ast.expr, variable: ast.Name | None = 
         return _is_new(context, value.value, variable, depth)
     if isinstance(value, ast.Name):  # as in `x = x.view(-1)`
         return variable is not None and value.id == variable.id and is_own(context, value, depth - 1)
+    if isinstance(value, ast.Call) and context.names.path(value.func) in ("builtins.getattr", "builtins.next"):
+        return False
     gives_itself = method_of(value) in _MAY_GIVE_ITSELF or method_of(value).endswith("_")
-    if isinstance(value, ast.Call) and gives_itself and not context.names.reference(value.func):
-        return _is_new(context, value.func.value, variable, depth)  # type: ignore[attr-defined]
+    if isinstance(value, ast.Call) and gives_itself:
+        wholes = value.args[:1] if context.names.reference(value.func) else [value.func.value]  # type: ignore[attr-defined]
+        return bool(wholes) and _is_new(context, wholes[0], variable, depth)
     return isinstance(value, ast.Call | ast.BinOp | ast.UnaryOp | ast.Compare | ast.Constant | ast.List)
 
 
@@ -78,6 +82,8 @@ def _is_kept(context: PlainContext, use: ast.expr) -> bool:
 
 def gets_spent_inputs(context: PlainContext, layer: ast.Call) -> bool:
     """Whether the layer that a call makes only ever gets tensors that nothing reads again."""
+    if ("hooked", ANY) in context.known.uses:
+        return False
     node: ast.AST = layer
     while isinstance(parent := context.scopes.parent[node], ast.IfExp):
         node = parent

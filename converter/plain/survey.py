@@ -13,8 +13,11 @@ from ..rules.signature import literal_value
 from .facts import ANY, FUNCTION, LAYER, OPTIMIZER, Facts
 from .holders import Holders
 from .model import plain_of, watched_attributes
+from .parameter_loops import uses_in_loop
+from .rates import rate_read
 
 _OF_TRAINING = re.compile(r"(?i)optim|sched|^opt(_|$)|_opt$")
+_OF_RATES = frozenset({"param_groups", "get_last_lr"})
 _SAVED = ("state_dict", "load_state_dict", "state")  # which layers and other objects have too
 # Uses of a weight that give the same, or the same distribution, in either layout.
 _ANY_LAYOUT = frozenset(
@@ -58,6 +61,9 @@ class Survey:
                 self._call(node)
             elif isinstance(node, ast.ClassDef):
                 self._class(node)
+            elif isinstance(node, ast.For | ast.comprehension):
+                for attribute, use, what in uses_in_loop(self.scopes, node):
+                    self.note_use(attribute, [ANY], use, what)
             elif isinstance(node, ast.keyword):
                 self._keyword(node)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -94,6 +100,12 @@ class Survey:
             self.block(FUNCTION, node, f"calls `{node.attr}`")
         if node.attr in self._of_modules:
             self._of_module(node, is_write)
+        if node.attr == "register_forward_hook":
+            self.note_use("hooked", [ANY], node, "lets a hook keep what a layer gives")
+        if is_write and node.attr in _OF_RATES and self.holders.class_around(node):
+            self.block(OPTIMIZER, node, f"has a `{node.attr}` of its own")
+        if rate_read(self.scopes, node):
+            return
         if node.attr not in self._watched or self.names.reference_within(node):
             return
         if getattr(parent, "func", None) is node and self.names.rules.member(node.attr):
@@ -216,6 +228,8 @@ class Survey:
             if self.names.modules.libraries.gives_tensors(path := self.names.path(base)):
                 for family in (LAYER, OPTIMIZER):
                     self.block(family, node, f"extends {path}, which expects torch's layers and optimizers")
+        for name in sorted(names.keys() & _OF_RATES):
+            self.block(OPTIMIZER, names[name], f"has a `{name}` of its own")
         for name in sorted(names.keys() & {"setup_context", "jvp", "vmap"}):
             self.block(FUNCTION, names[name], f"defines `{name}`")
         for name in sorted(self._of_modules & names.keys() - {"backward", "full", "astype", "compile"}):

@@ -32,6 +32,7 @@ def converted(code):
         ("nn.Sequential(nn.ReLU(True), nn.Conv2d(1, 1, 1))", "_in_place(nn.ReLU(), True)"),
         ("def f(x):\n    out = g(x)\n    out += x\n    return out", "    out += x"),
         ("def f(x):\n    out = g(x)\n    kept = out\n    out += x\n    return kept", "out = _iadd(out, x)"),
+        ("def f(m):\n    count = m.counter()\n    count += torch.ones(1)", "count = _iadd(count, paddle.ones(1))"),
         ("x = torch.rand(2)\n(x > 0) * x", "(x > 0).astype(x.dtype) * x"),
         ("def f(x, mask):\n    return x * mask", "_mul(x, mask)"),
         ("next(model.parameters())", "next(iter(model.parameters()))"),
@@ -44,6 +45,10 @@ def converted(code):
         (f"{NET}def size(m):\n    return m.kernel_size", "self.conv = _Conv2d(3, 4, 3)"),
         (f"{NET}def size(args):\n    return args.kernel_size", "self.conv = _fan_in_init(nn.Conv2D(3, 4, 3))"),
         (f"{NET}'Conv2d' in type(m).__name__", "self.conv = _Conv2d(3, 4, 3)"),
+        (f"{NET}for p in Net().parameters():\n    p.data.shape", "self.head = _fan_in_init(paddle.compat.nn.Linear("),
+        ("nn.Sequential(nn.Tanh(), nn.ReLU(True))[0].register_forward_hook(f)", "_in_place(nn.ReLU(), True)"),
+        ("import logging\nlogging.basicConfig(level=10,)\ntorch.ones(1)", "basicConfig(level=10, force=True,)"),
+        ("import logging\nlogging.basicConfig()\ntorch.ones(1)", "basicConfig(force=True)"),
         ("_fan_in_init = 1\nnn.Linear(1, 1)", "_fan_in_init_(nn.Linear(1, 1))"),
         ("torch.no_such_name(1)", '_Unsupported("torch.no_such_name")(1)'),
     ],
@@ -68,6 +73,7 @@ def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
         (f"{NET}    def train(self, mode=True): ...", "torch.nn.Module", "overrides `train`"),
         ("nn.utils.weight_norm(nn.Linear(2, 2))", "torch.nn.Linear", "passes a layer to"),
         ("torch.utils.data.DataLoader(d, **dict(collate_fn=f))", "torch.utils.data.DataLoader", "no plain"),
+        ("for p in nn.BatchNorm1d(2).parameters():\n    p.data.normal_()", "torch.nn.BatchNorm1d", "all parameters"),
         ("torch.load('data.pt')", "torch.load", "no plain"),
         ("def f(a, b):\n    x = torch.exp(a) / b\n    x[0] = 1", "torch.Tensor.__setitem__", "backward pass reads"),
     ],
@@ -90,6 +96,28 @@ PROGRAMS = {
     "an assignment in two steps": "w = torch.clone(floats(2, 2))\nx = w * 2\nx[0][1] = w[1, 1] * 5\nx",
     "an argument that is changed": "def f(x):\n    x *= 2\nx = floats(2)\nf(x)\nx",
     "dtypes that mix": "x = torch.tensor([1.5, -2.0])\nx * (x > 0) + torch.arange(2), x.view(1, 2).argmax(0) == x",
+    "a step by hand": """
+        p = leaf([1.0, 2.0])
+        (p * p).sum().backward()
+        p.grad.clamp_(max=3)
+        p.data -= p.grad * 2
+        p.grad.zero_()
+        p * 1
+    """,
+    "learning rates": """
+        optimizer = torch.optim.SGD(nn.Linear(1, 1).parameters(), 0.5)
+        schedule = torch.optim.lr_scheduler.StepLR(optimizer, 1, 0.5)
+        schedule.step()
+        optimizer.param_groups[0]["lr"], schedule.get_last_lr(), schedule.get_last_lr()[0]
+    """,
+    "an open file": """
+        a, b = seeded(nn.Linear(2, 2)), nn.Linear(2, 2)
+        with open("open.pt", "wb") as file:
+            torch.save(a.state_dict(), file)
+        with open("open.pt", "rb") as file:
+            b.load_state_dict(torch.load(file))
+        b(floats(2)).detach()
+    """,
     "a number from a tensor": "float(torch.ones(1)), int(torch.ones(1, 1))",
 }
 

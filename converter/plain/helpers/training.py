@@ -61,13 +61,19 @@ def _data_parallel(module: Any, inputs: Any, device_ids: Any) -> Tensor:
 
 
 def _save(obj: Any, f: Any) -> None:
-    """Takes a `Path` too."""
-    paddle.save(obj, f if hasattr(f, "write") else str(f))
+    """Takes a `Path` and an open file too."""
+    import io
+
+    paddle.save(obj, target := io.BytesIO() if hasattr(f, "write") else str(f))
+    if isinstance(target, io.BytesIO):
+        f.write(target.getvalue())
 
 
 def _load(f: Any) -> Any:
     """Reads what Paddle saved. `torch2paddle weights --model` converts a file of torch's."""
-    return paddle.load(f if hasattr(f, "read") else str(f))
+    import io
+
+    return paddle.load(io.BytesIO(f.read()) if hasattr(f, "read") else str(f))
 
 
 class _Unsupported:
@@ -125,6 +131,8 @@ class _Node(paddle.autograd.PyLayer):
         ctx.layouts = {at: (x.shape, x.dtype) for at, x in enumerate(args) if paddle.is_tensor(x)}
         result = function.forward(ctx, *args)
         outputs = result if isinstance(result, tuple) else (result,)
+        # A saved output would keep its own graph alive for ever.
+        ctx.save_for_backward(*(x.detach() if any(x is y for y in outputs) else x for x in ctx.saved_tensor() or ()))
         outputs = tuple(x.clone() if paddle.is_tensor(x) and any(x is y for y in args) else x for x in outputs)
         return outputs if isinstance(result, tuple) else outputs[0]
 

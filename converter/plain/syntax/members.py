@@ -55,19 +55,26 @@ def rewrite_read(context: PlainContext, node: ast.Attribute) -> None:
         return
     is_tensor, forms = context.inference.kind(node.value).is_tensor, plain_of(rule).forms
     is_likely = is_tensor or (node.attr not in context.known.defined and not default.is_common_name(node.attr))
-    if (
-        node.attr == "grad"
-        and _is_read_at_once(context, node)
-        or forms
-        and (is_tensor or rule.plain)
-        and is_likely
-        and default.read_natively(context, node, forms[0])
-    ):
+    can_rename = forms and is_likely and (is_tensor or rule.plain)
+    if _read_gradient(context, node) or (can_rename and default.read_natively(context, node, forms[0])):
         context.count(rule.name, "paddle", node)
     else:
         default.rewrite_read(context, node)
         if not forms and is_likely:
             context.give_up(rule.name, node)
+
+
+def _read_gradient(context: PlainContext, node: ast.Attribute) -> bool:
+    if node.attr == "grad" and _is_written_at_once(context, node):
+        context.text.rename_attribute(node, "grad.data")
+        return True
+    return node.attr == "grad" and _is_read_at_once(context, node)
+
+
+def _is_written_at_once(context: PlainContext, node: ast.expr) -> bool:
+    method = context.scopes.parent[node]
+    call = context.scopes.parent[method]
+    return getattr(method, "attr", "").endswith("_") and isinstance(context.scopes.parent.get(call), ast.Expr)
 
 
 def _is_read_at_once(context: PlainContext, node: ast.expr) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from ...analysis.scopes import start_of
 from ...rewrite.fragments import is_repeatable
 from ...rewrite.registry import rewrites_plainly
 from ...rewrite.syntax import augmented
@@ -53,10 +54,20 @@ def promote_operands(context: PlainContext, node: ast.BinOp | ast.Compare) -> No
         context.give_up("", node, "its operands may have dtypes that Paddle does not mix")
 
 
+def _only_rebinds(context: PlainContext, target: ast.expr) -> bool:
+    """A variable that is not read again is there for the write alone."""
+    return isinstance(target, ast.Name) and is_own(context, target) and _is_read_again(context, target)
+
+
+def _is_read_again(context: PlainContext, target: ast.Name) -> bool:
+    uses = context.scopes.uses_within(target.id, context.scopes.scope[target])
+    return any(isinstance(use.ctx, ast.Load) and start_of(use) > start_of(target) for use in uses)
+
+
 @rewrites_plainly(ast.AugAssign, instead_of=augmented.rewrite_augmented_assignment)
 def rewrite_augmented_assignment(context: PlainContext, node: ast.AugAssign) -> None:
     mixes = context.dtypes.mixes(node.target, node.value)
     if mixes and type(node.op) in (ast.Add, ast.Sub, ast.Mult, ast.Div) and isinstance(node.target, ast.Name):
         augmented.write_in_place(context, node)
-    elif not (isinstance(node.target, ast.Name) and is_own(context, node.target)):
+    elif not _only_rebinds(context, node.target):
         augmented.rewrite_augmented_assignment(context, node)
