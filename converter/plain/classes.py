@@ -18,6 +18,7 @@ _FAMILIES = {
     OPTIMIZER: re.compile(r"torch\.(distributed\.)?optim\.|.*\.GradScaler$"),
     FUNCTION: re.compile(r"torch\.(autograd\.Function$|utils\.checkpoint\.)"),
     "checkpoints": re.compile(r"torch\.(save|load)$"),
+    "weight norms": re.compile(r"torch\.nn\.utils\.(\w+\.)?(remove_)?(weight|spectral)_norm$"),
     "loaders": re.compile(r"torch\.utils\.data\.(DataLoader|IterableDataset|ChainDataset)$"),
     "tensor types": re.compile(r"torch\.((cuda\.)?[A-Z]\w+Tensor|Tensor\.type|set_default_tensor_type)$"),
 }
@@ -45,6 +46,8 @@ def obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collec
     for word, reason in sorted(known.class_words.items()) if family == LAYER else ():
         if word in rule.leaf and word not in leaf:
             return reason
+    if rule.kind != "class" and not form.lacks:
+        return None
     return known.obstacle({*holders, *(f"class:{api}" for api in plain.holds)}, form.lacks)
 
 

@@ -107,6 +107,8 @@ def _has_separate_operands(context: PlainContext, call: ast.Call) -> bool:
 @_condition("casting")
 def _is_cast_to(context: PlainContext, call: ast.Call) -> bool:
     outer = context.scopes.parent[call]
+    if isinstance(outer, ast.Compare):
+        return all(method_of(side) == "type" for side in (outer.left, *outer.comparators))
     return isinstance(outer, ast.Call) and method_of(outer) == "type" and call in outer.args
 
 

@@ -14,7 +14,7 @@ from ..rewrite.context import Context
 from ..rewrite.fragments import Operand
 from ..rules.model import Rule
 from .dtypes import Dtypes
-from .facts import Facts
+from .facts import ANY, OPTIMIZER, Facts
 from .helper_library import write_helpers
 from .model import HELPERS, plain_of
 from .naming import PlainNaming
@@ -73,6 +73,7 @@ class PlainContext(Context):
     def finish(self) -> None:
         """After the imports are rewritten."""
         write_helpers(self)
+        self._note_imports()
         lines = {getattr(node, "lineno", 1) for root in ("shims", "patches") for node, _ in self.naming.demands[root]}
         uses = [u if u.fate != "shim" or u.line in lines else Use(u.api, "native", u.line) for u in self.ledger.uses]
         self.ledger.uses = [Use(u.api, "shim", u.line) if self._was_given_up(u) else u for u in uses]
@@ -84,6 +85,17 @@ class PlainContext(Context):
             self._note(Code.T303, line, f"{api or 'This line'} needs the shims: {reason}.", api)
         for difference, node in self._differences.items():
             self._note(Code.T304, node.lineno, DIFFERENCES[difference])
+
+    def _note_imports(self) -> None:
+        """An import that others take over, or whose uses are not all seen, keeps torch's signature."""
+        for node, alias in self.naming.aliases.items():
+            if alias.is_kept and (alias.home or "").startswith("shims"):
+                self._reasons[node.lineno, alias.path] = (
+                    "other modules, or lines that stay as they are, use this import"
+                )
+                self.survey.facts.types.update([(ANY, "")] * alias.path.startswith("torch.nn"))
+                if alias.path.startswith("torch.optim"):
+                    self.survey.block(OPTIMIZER, node, f"hands on {alias.path}")
 
     def _was_given_up(self, use: Use) -> bool:
         return use.fate == "native" and (use.line, use.api) in self._reasons

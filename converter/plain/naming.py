@@ -48,6 +48,13 @@ class PlainNaming(Naming):
         statements = (self.scopes.statement(node) for node, alias in self.aliases.items() if not alias.is_indirect)
         return min((s for s in statements if self.scopes.parent[s] is self.scopes.tree), key=start_of, default=None)
 
+    def value_of(self, rule: Rule) -> str:
+        """Paddle's own class, if it takes every call and has every attribute."""
+        plain = plain_of(rule)
+        is_whole = plain.base and plain.base == plain.type and all(form.takes_torchs_call for form in plain.forms)
+        facts = self.names.modules.facts
+        return str(plain.base) if is_whole and facts and not facts.blocked else super().value_of(rule)
+
     def _holds(self, origin: ast.alias, dotted: str) -> bool:
         return False
 

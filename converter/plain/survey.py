@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ..analysis.inference import MODULE_CLASS, Inference
 from ..analysis.modules import LOCAL
 from ..analysis.origins import method_of
-from ..rules.signature import literal_value
+from ..rules.signature import arguments_of, literal_value
 from .facts import ANY, FUNCTION, LAYER, OPTIMIZER, Facts
 from .holders import Holders
 from .model import plain_of, watched_attributes
@@ -180,10 +180,14 @@ class Survey:
         elif path == "builtins.isinstance" and len(node.args) == 2 and any(self._variables(node.args[1])):
             self.note_use("as a class", [ANY], node, "tests for a class that a variable holds")
         elif (rule := self.names.rules.get(path)) and (inspects := plain_of(rule).inspects):
-            first = next(iter([*node.args, *(keyword.value for keyword in node.keywords)]), None)
+            call = rule.bind(arguments_of(node))
+            first = call.value(call.signature.positional[0]) if call and call.signature.positional else None
             if inspects == "fans":
                 if first is None or getattr(_without_data(first), "attr", "") != "weight":
                     self._fans(node, first)
+            elif inspects == "weight" and first:
+                for attribute in ("weight", "weight's name", "flat weights"):
+                    self.note_use(attribute, self.holders.of(first), node, f"passes a layer to {rule.name}")
             elif inspects == "argument" and first:
                 self.note_use(ANY, self.holders.of(first), node, f"passes a layer to {rule.name}")
             else:

@@ -31,6 +31,11 @@ test_containers = plain_table(
     case("torch.nn.Parameter", "nn.Parameter(floats(2, grad=False), False) * floats(2)"),
 )
 
+SPECTRAL = """
+m = seeded(nn.utils.spectral_norm(nn.ConvTranspose1d(4, 3, 2), 'weight', 2))
+m.weight_u.copy_(floats(3, grad=False))
+m(floats(2, 4, 4)), m(floats(2, 4, 4)), m.eval()(floats(2, 4, 4)), m.weight_v
+"""
 test_weighted = plain_table(
     layer("Linear", "4, 3"),
     layer("Linear", "4, 4, False"),
@@ -45,6 +50,18 @@ test_weighted = plain_table(
     *(function(f"conv{n}d", f"{x}, floats(6, 2, *[2] * {n}), floats(6), 2, 1, 1, 2") for n, x in INPUTS.items()),
     function("linear", "floats(2, 4), floats(3, 4), floats(3)"),
     layer("Embedding", "10, 3", "ints(2, 5)"),
+    case(
+        "torch.nn.Embedding",
+        "m = nn.Embedding(4, 3, -1)\nm.weight[3].tolist(), seeded(m)(ints(9, high=4))",
+        skip_forms=["defaults omitted"],
+    ),
+    function("embedding", "ints(9, high=4), floats(4, 2), 1"),
+    *(
+        case("torch.nn.utils.weight_norm", f"seeded(nn.utils.weight_norm(nn.{made}, 'weight', {dim}))(floats(2, 4, 4))")
+        for made, dim in (("Linear(4, 3)", 0), ("Conv1d(4, 2, 3)", None), ("ConvTranspose1d(4, 2, 3)", 1))
+    ),
+    case("torch.nn.utils.spectral_norm", SPECTRAL),
+    layer("CosineSimilarity", "1, 1e-6", "floats(2, 4), floats(2, 4)"),
     layer("PReLU", "4, 0.1", INPUTS[2]),
     layer("PReLU", "1", "floats(2, 4, grad=False)"),
     layer("LSTM", "3, 4, 2, True, False, 0.0, True", "floats(5, 2, 3)"),
@@ -192,6 +209,7 @@ LOSSES = {
     ("SmoothL1Loss", "smooth_l1_loss"): "floats(4, 3), floats(4, 3)",
     ("BCELoss", "binary_cross_entropy"): f"{UNIT}, {UNIT}.detach()",
     ("BCEWithLogitsLoss", "binary_cross_entropy_with_logits"): f"floats(4, 3).round(), {UNIT}",
+    ("KLDivLoss", "kl_div"): f"floats(4, 3), {UNIT}",
     ("NLLLoss", "nll_loss"): "floats(4, 3), array([0, 2, -100, 1])",
     ("CrossEntropyLoss", "cross_entropy"): "floats(4, 3) * 60, array([0, 2, -100, 1])",
 }
@@ -204,5 +222,9 @@ test_losses = plain_table(
     function("cross_entropy", f"floats(2, 3, 4), ints(2, 4, high=3), {WEIGHT}, ignore_index=1, label_smoothing=0.2"),
     function("cross_entropy", f"floats(4, 3), {UNIT}, {WEIGHT}, label_smoothing=0.1"),
     function("cross_entropy", "floats(3), array(1)"),
+    function(
+        "kl_div", "floats(4, 3), floats(4, 3), reduction='batchmean', log_target=True", skip_forms=["defaults omitted"]
+    ),
+    case("torch.nn._reduction.get_enum", "nn._reduction.get_enum('sum')"),
     function("binary_cross_entropy_with_logits", f"floats(4, 3) * 60, {UNIT}, {WEIGHT}, pos_{WEIGHT}"),
 )

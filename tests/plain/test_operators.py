@@ -88,6 +88,16 @@ test_arithmetic = plain_table(
     function("relu_", f"{X} * 1"),
     case("torch.relu_", f"x = {X}\ntorch.relu_(x)\nx"),
     method("relu"),
+    function("addcmul", f"{X}, {X}, {X}, value=0.5"),
+    *(in_place(name, f"{X}, {X}, value=0.5")[1] for name in ("addcmul_", "addcdiv_")),
+    in_place("lerp_", f"{X}, 0.3")[1],
+    case("torch.Tensor.renorm_", "p = leaf([[3.0, 4.0], [0.1, 0.2]])\np.data.renorm_(2, 0, 1)\np"),
+    *(
+        entry
+        for other in ("ints(2) * 0", "torch.zeros(2)", "torch.zeros(3)")
+        for entry in both("equal", "torch.zeros(2)", other)
+    ),
+    function("allclose", "torch.ones(2), torch.ones(1) + 1e-3, 1e-2"),
     *both("matmul", "floats(2, 3, 4)", "floats(4, 2)"),
     function("addmm", "floats(2), floats(3, 4), floats(4, 2)"),
     function("baddbmm", "floats(2, 3, 2), floats(2, 3, 4), floats(2, 4, 2)"),
@@ -110,7 +120,9 @@ test_reductions = plain_table(
     *both("norm", "floats(2, 3, 4)", "1, (1, 2), True"),
     *both("topk", KNOWN, "2, 0, False"),
     *both("sort", KNOWN, "0, True"),
-    function("argsort", f"{X}, 0, True"),
+    *both("argsort", KNOWN, "0, True"),
+    *both("logsumexp", X, "1, True"),
+    function("logsumexp", "array([[-np.inf, -np.inf]]), 1"),
 )
 
 test_shapes = plain_table(
@@ -130,7 +142,8 @@ test_shapes = plain_table(
     *(method("flip", axes) for axes in ("[1]", "0, 1")),
     method("diag", "-1"),
     method("lerp", f"{X}, 0.3"),
-    function("arange", "1, 7, 2"),
+    *(function("arange", given) for given in ("5", "1, 7, 2", "0, 1, 0.3", "0.1, 0.4, 0.1")),
+    *both("narrow", f"{X}.t()", "-1, -2, 2"),
     case("torch.dtype", "isinstance(floats(1).dtype, torch.dtype)"),
     method("reshape_as", "floats(4, 3)"),
     method("numel"),

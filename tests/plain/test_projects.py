@@ -160,3 +160,10 @@ def test_the_readme_shows_the_real_output():
 
 def test_explain_names_the_plain_translations():
     assert "paddle.nn.Linear, or paddle.compat.nn.Linear" in command("explain", "torch.nn.Linear").out
+
+
+def test_an_import_that_another_module_takes_over_is_reported(tmp_path):
+    files = {"parts.py": "from torch.nn import Conv2d, Sequential\n__all__ = ['Conv2d', 'Sequential']\n"}
+    result = convert_project(write_project(tmp_path / "src", files), tmp_path / "out", plain=True)
+    assert "from paddle.nn import Sequential" in (tmp_path / "out/parts.py").read_text()
+    assert [(note.code, note.api, note.line) for note in result.notes] == [("T303", "torch.nn.Conv2d", 1)]

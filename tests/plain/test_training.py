@@ -57,6 +57,7 @@ test_optimizers = plain_table(
         steps("torch.nn.utils.clip_grad_norm_", clip=f"nn.utils.clip_grad_norm_({parameters}, 0.5, 1)")
         for parameters in PARAMETERS[:2]
     ),
+    steps("torch.nn.utils.clip_grad_value_", clip="nn.utils.clip_grad_value_(model.parameters(), 0.1)"),
 )
 
 # Enough to tell a wrong bound or fan, which is off by a factor, from sampling noise.
@@ -100,6 +101,7 @@ test_initial_weights = plain_table(
         moments(f"torch.nn.{name}", f"m = nn.{name}({given})", "m.parameters()", forms=False)
         for name, given in LAYERS.items()
     ),
+    case("torch.nn.init.eye_", "m = nn.Linear(2, 3)\nnn.init.eye_(m.weight)\nm.weight"),
     case("torch.nn.init.calculate_gain", "nn.init.calculate_gain('leaky_relu', 0.2)"),
     case("torch.nn.init._calculate_fan_in_and_fan_out", "nn.init._calculate_fan_in_and_fan_out(floats(2, 3, 4))"),
 )
@@ -138,6 +140,7 @@ test_data_and_files = plain_table(
     case("torch.utils.data.Dataset", f"{DATASET}len(Squares()), Squares()[2]"),
     case("torch.utils.data.DataLoader", f"{DATASET}list(torch.utils.data.DataLoader(Squares(), 2, drop_last=True))"),
     case("torch.utils.data.TensorDataset", "list(torch.utils.data.TensorDataset(ints(3, 2), ints(3))[1])"),
+    case("torch.utils.data.Subset", f"{DATASET}torch.utils.data.Subset(Squares(), [3, 1])[1]"),
     case("torch.save", SAVED, grad=False),
     case("torch.load", SAVED, grad=False),
     case("torch.autograd.Function", FUNCTION),

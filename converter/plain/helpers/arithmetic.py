@@ -127,6 +127,10 @@ def _itruediv(a: Any, b: Any) -> Any:
     return a
 
 
+def _lerp_(x: Tensor, end: Tensor, weight: Any) -> Tensor:
+    return _iadd(x, (end - x.clone()) * weight)
+
+
 def _clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     """The bounds can be tensors."""
     if min is not None:

@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from .arithmetic import _copy_
+from .layers import _normalize, _tracked
 
 
 def _in_place(layer: Any, inplace: bool = True) -> Any:
@@ -29,11 +30,6 @@ def _tracking_input(layer: Any) -> Any:
 
 def _track_input(layer: Any, inputs: tuple[Tensor, ...]) -> Tensor:
     return _tracked(inputs[0])
-
-
-def _tracked(x: Tensor) -> Tensor:
-    """The tensor, or an alias of it that needs a gradient."""
-    return x.detach().requires_grad_() if x.stop_gradient else x
 
 
 def _unbatched_too(layer: Any) -> Any:
@@ -81,3 +77,55 @@ def _new_state(cell: Any, inputs: Any, outputs: Any) -> Any:
     if inputs and inputs[0].ndim != 2:
         raise ValueError("Paddle's cells take only a batch")
     return outputs[1]
+
+
+def _weight_norm(module: Any, name: str = "weight", dim: int | None = 0) -> Any:
+    """Train a weight as a length and a direction, under torch's names and shapes."""
+    import functools
+
+    weight = module._parameters.pop(name).detach()
+    module.add_parameter(f"{name}_g", paddle.nn.Parameter(_lengths(weight, dim)))
+    module.add_parameter(f"{name}_v", paddle.nn.Parameter(weight))
+    module.register_forward_pre_hook(functools.partial(_scale_direction, name, dim), prepend=True)
+    with paddle.no_grad():
+        _scale_direction(name, dim, module)
+    return module
+
+
+def _lengths(weight: Tensor, dim: int | None) -> Tensor:
+    if dim is None or dim == -1:
+        return weight.square().sum().sqrt()
+    others = [axis for axis in range(weight.ndim) if axis != dim % weight.ndim]
+    return weight.square().sum(others, keepdim=True).sqrt() if others else weight.abs()
+
+
+def _scale_direction(name: str, dim: int | None, module: Any, inputs: Any = None) -> None:
+    length, direction = getattr(module, f"{name}_g"), getattr(module, f"{name}_v")
+    vars(module)[name] = direction * (length / _lengths(direction, dim))
+
+
+def _spectral_norm(
+    module: Any, name: str = "weight", n_power_iterations: int = 1, eps: float = 1e-12, dim: int | None = None
+) -> Any:
+    """Divide a weight by its largest singular value, under torch's names and shapes."""
+    import functools
+
+    transposed = (paddle.nn.Conv1DTranspose, paddle.nn.Conv2DTranspose, paddle.nn.Conv3DTranspose)
+    dim = int(isinstance(module, transposed)) if dim is None else dim
+    weight = module._parameters.pop(name)
+    module.add_parameter(f"{name}_orig", weight)
+    vars(module)[name] = weight.data
+    for letter, size in (("u", weight.shape[dim]), ("v", int(weight.numel()) // weight.shape[dim])):
+        module.register_buffer(f"{name}_{letter}", _normalize(paddle.randn([size], weight.dtype), 2, 0, eps))
+    hook = functools.partial(_divide_by_largest, name, n_power_iterations, eps, dim)
+    module.register_forward_pre_hook(hook, prepend=True)
+    return module
+
+
+def _divide_by_largest(name: str, iterations: int, eps: float, dim: int, module: Any, inputs: Any) -> None:
+    weight, u, v = (getattr(module, f"{name}_{part}") for part in ("orig", "u", "v"))
+    matrix = weight.moveaxis(dim, 0).reshape([weight.shape[dim], -1])
+    for _ in range(iterations if module.training else 0):
+        _copy_(v, _normalize(matrix.detach().T @ u, 2, 0, eps))
+        _copy_(u, _normalize(matrix.detach() @ v, 2, 0, eps))
+    vars(module)[name] = weight / (u.clone() @ (matrix @ v.clone()))

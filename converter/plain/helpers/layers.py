@@ -7,7 +7,6 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .hooks import _tracked
 from .tensors import _norm
 
 
@@ -52,6 +51,28 @@ def _group_norm(input: Tensor, num_groups: int, weight: Any = None, bias: Any = 
     """The gradient of Paddle's own is wrong without a weight."""
     weight = input.new_ones(input.shape[1:2]) if weight is None else weight
     return paddle.nn.functional.group_norm(input, num_groups, eps, weight, bias)
+
+
+def _tracked(x: Tensor) -> Tensor:
+    """The tensor, or an alias of it that needs a gradient."""
+    return x.detach().requires_grad_() if x.stop_gradient else x
+
+
+def _embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> Tensor:
+    """The padding row is read as it is stored, and gets no gradient."""
+    rows = paddle.nn.functional.embedding(input, weight)
+    if padding_idx is None:
+        return rows
+    return paddle.where((input == padding_idx % len(weight)).unsqueeze(-1), rows.detach(), rows)
+
+
+class _CosineSimilarity(paddle.nn.Layer):
+    def __init__(self, dim: int = 1, eps: float = 1e-8) -> None:
+        super().__init__()
+        self.dim, self.eps = dim, eps
+
+    def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
+        return _cosine_similarity(x1, x2, self.dim, self.eps)
 
 
 def _grid_sample(

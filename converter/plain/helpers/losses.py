@@ -75,3 +75,23 @@ class _BCEWithLogitsLoss(paddle.nn.Layer):
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return _bce_with_logits(input, target, self.weight, self.reduction, self.pos_weight)
+
+
+def _kl_div(input: Tensor, target: Tensor, reduction: str = "mean", log_target: bool = False) -> Tensor:
+    """Paddle's own sends no gradient to the target."""
+    if log_target:
+        losses = target.exp() * (target - input)
+    else:
+        losses = target * (target.masked_fill(target <= 0, 1).log() - input)
+    if reduction == "batchmean":
+        return losses.sum() / len(input)
+    return {"none": losses, "sum": losses.sum(), "mean": losses.mean()}[reduction]
+
+
+class _KLDivLoss(paddle.nn.Layer):
+    def __init__(self, reduction: str = "mean", log_target: bool = False) -> None:
+        super().__init__()
+        self.reduction, self.log_target = reduction, log_target
+
+    def forward(self, input: Tensor, target: Tensor) -> Tensor:
+        return _kl_div(input, target, self.reduction, self.log_target)

@@ -8,7 +8,7 @@ import paddle
 from paddle import Tensor
 
 from .initial import _fan_in_init
-from .layers import _group_norm, _layer_norm
+from .layers import _embedding, _group_norm, _layer_norm
 
 
 class _Weighted:
@@ -58,6 +58,16 @@ class _Normalizing(_Affine):
 class _Grouping(_Affine):
     def forward(self: Any, input: Tensor) -> Tensor:
         return _group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
+
+
+class _Table:
+    def reset_parameters(self: Any) -> None:
+        self.weight.data.normal_()
+        if self.padding_idx is not None:
+            self.weight.data[self.padding_idx] = 0
+
+    def forward(self: Any, input: Tensor) -> Tensor:
+        return _embedding(input, self.weight, self.padding_idx)
 
 
 def _per_axis(value: Any, count: int = 2) -> Any:

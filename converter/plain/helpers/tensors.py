@@ -167,6 +167,31 @@ def _flip(x: Tensor, *axes: Any, dims: Any = None) -> Tensor:
     return x.flip(list(axes[0] if isinstance(axes[0], (list, tuple)) else axes))
 
 
+def _narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    start = int(start) + input.shape[dim] * (start < 0)
+    return input[(slice(None),) * (dim % input.ndim) + (slice(start, start + int(length)),)]
+
+
+def _logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
+    """Where all elements are -inf, Paddle's own gives NaN."""
+    top = input.detach().max(dim, keepdim=True)
+    top = top.masked_fill(top.isinf(), 0)
+    result = (input - top).exp().sum(dim, keepdim=True).log() + top
+    return result if keepdim else result.squeeze(dim)
+
+
+def _equal(input: Tensor, other: Tensor) -> bool:
+    input, other = _promoted(input, other)
+    return input.shape == other.shape and bool((input.numpy() == other.numpy()).all())
+
+
+def _arange(start: Any, end: Any, step: Any = 1, dtype: Any = None, device: Any = None) -> Tensor:
+    """The number of steps is worked out in float64."""
+    is_whole = all(isinstance(number, int) for number in (start, end, step))
+    count = paddle.arange(int(-((start - end) / step // 1)), dtype="int64" if is_whole else "float64", device=device)
+    return (count * step + start).astype(dtype or ("int64" if is_whole else paddle.get_default_dtype()))
+
+
 def _eye(n: int, m: int | None = None, dtype: Any = None, device: Any = None) -> Tensor:
     return paddle.eye(n, m, device=device).astype(dtype or paddle.get_default_dtype())
 
