@@ -551,6 +551,7 @@ def save_program(prefix: str, program: Any, inputs: list[Any], outputs: list[Any
     scope = core.Scope()
     for name, (tensor, value) in held.items():
         value.name, value.persistable = name, True
+        tensor = tensor if has_memory(tensor) else paddle.zeros([1], tensor.dtype)  # the dropout state of Paddle's LSTM
         on_host = tensor.detach().cpu().contiguous()  # `get_tensor` does not keep it alive
         scope.var(name).get_tensor()._share_data_with(on_host.get_tensor())
     with paddle.static.scope_guard(scope), framework._dygraph_guard(None):

@@ -36,7 +36,7 @@ class Modules:
     """Resolves imports among the files of a project, given by their paths relative to its root."""
 
     is_library = False
-    facts: Facts | None = None  # in a plain conversion, and only there
+    facts: Mapping[PurePath, Facts] | None = None  # in a plain conversion, and only there
 
     def __init__(
         self,
@@ -128,6 +128,19 @@ class Modules:
             for other in imported:
                 importers[other].add(file)
         return _reachable(files, importers)
+
+    def programs(self) -> dict[PurePath, PurePath]:
+        """For each file, the first of those with which it is connected through imports and shared folders."""
+        edges = defaultdict[PurePath, set[PurePath]](set)
+        for file, imported in self._graph.items():
+            for other in (*imported, file.parent):
+                edges[file].add(other)
+                edges[other].add(file)
+        first: dict[PurePath, PurePath] = {}
+        for file in sorted(self.summaries):
+            if file not in first:
+                first.update(dict.fromkeys(_reachable([file], edges), file))
+        return first
 
     @cached_property
     def replaced(self) -> set[str]:

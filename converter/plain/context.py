@@ -14,7 +14,7 @@ from ..rewrite.context import Context
 from ..rewrite.fragments import Operand
 from ..rules.model import Rule
 from .dtypes import Dtypes
-from .facts import ANY, OPTIMIZER, Facts
+from .facts import ANY, OPTIMIZER
 from .helper_library import write_helpers
 from .model import HELPERS, plain_of
 from .naming import PlainNaming
@@ -36,7 +36,7 @@ class PlainContext(Context):
     def __init__(self, names: Names, path: str, needing_shims: Collection[ast.alias] = ()) -> None:
         super().__init__(names, path)
         self.naming, self.path = PlainNaming(names), path
-        self.known: Facts = names.modules.facts or Facts()  # of the whole project, from the round before
+        self.known = self.naming.known
         self.survey = Survey(self.inference, path)
         self._reasons: dict[tuple[int, str], str] = {}
         self._differences: dict[str, ast.expr | ast.stmt] = {}
@@ -57,6 +57,18 @@ class PlainContext(Context):
             return key
 
         return super().fill(_NAME_IN_TEMPLATE.sub(placeholder, template), {**operands, **spelled}, at, reference)
+
+    def placeholder(self, api: str, at: ast.AST, reference: Reference | None = None) -> str:
+        """As a base class, a decorator or a type, it takes the shims to put off the error until it matters."""
+        call = self.scopes.parent[at]
+        is_called = getattr(call, "func", None) is at
+        if (
+            is_called
+            and call not in getattr(self.scopes.parent[call], "decorator_list", ())
+            and self.naming.can_use_helpers(at)
+        ):
+            return self.naming.spell(f"{HELPERS}.unsupported", at) + self.text.quoted(f'("{api}")', at)
+        return super().placeholder(api, at, reference)
 
     def shadows_builtin(self, template: str, parameters: set[str]) -> bool:
         return super().shadows_builtin(template, {*parameters, HELPERS})

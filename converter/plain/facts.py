@@ -34,7 +34,9 @@ class Facts:
         for part in parts:
             for name in (item.name for item in fields(cls)):
                 mine, theirs = getattr(whole, name), getattr(part, name)
-                setattr(whole, name, {**theirs, **mine} if isinstance(mine, dict) else mine | theirs)
+                mine.update(
+                    {key: theirs[key] for key in theirs if key not in mine} if isinstance(mine, dict) else theirs
+                )
         return whole
 
     def obstacle(self, holders: Collection[str], lacks: Collection[str], fixed: Collection[str] = ()) -> str | None:

@@ -25,7 +25,6 @@ STAND_INS = {
     "itruediv": "itruediv",
     "detached": "detached",
     "floordiv": "floordiv",
-    "unsupported": "Unsupported",
 }
 _NAME = re.compile(r"(?<![\w.])(_[A-Za-z]\w*|paddle)\b")
 

@@ -18,6 +18,7 @@ class PlainNaming(Naming):
     imports_patches = False
 
     def __init__(self, names: Names) -> None:
+        self.known = (names.modules.facts or {})[names.file]  # of the whole program, from the round before
         super().__init__(names)
         self.roots["patches"] = self.roots["shims"]
         self.helpers: set[str] = set()
@@ -52,8 +53,7 @@ class PlainNaming(Naming):
         """Paddle's own class, if it takes every call and has every attribute."""
         plain = plain_of(rule)
         is_whole = plain.base and plain.base == plain.type and all(form.takes_torchs_call for form in plain.forms)
-        facts = self.names.modules.facts
-        return str(plain.base) if is_whole and facts and not facts.blocked else super().value_of(rule)
+        return str(plain.base) if is_whole and not self.known.blocked else super().value_of(rule)
 
     def _holds(self, origin: ast.alias, dotted: str) -> bool:
         return False

@@ -118,7 +118,9 @@ class Survey:
             is_write = node.attr.startswith("running_")
         holders, verb = self.holders.of(node.value), "assigns" if is_write else "reads"
         if node.attr != "weight" or not self._suits_any_layout(node):
-            self.note_use(node.attr + "=" * is_write, holders, node, f"{verb} `{node.attr}` of a layer or an optimizer")
+            self.note_use(
+                node.attr + "=" * is_write, holders, node, f"{verb} `{node.attr}` of what may be such an object"
+            )
         if node.attr == "weight":
             self.note_use("weight's name", holders, node, "reads `weight` of a layer")
 

@@ -96,7 +96,8 @@ class Planner:
         assert self.documents.modules
         surveyed = list(dict.fromkeys([*paths, *(path for path in sources if path not in self._left_alone)]))
         noted: set[str] = set()
-        for result in settled(self.documents.modules, lambda: list(convert(surveyed)))[: len(paths)]:
+        modules, names = self.documents.modules, list(map(module_path, surveyed))
+        for result in settled(modules, names, lambda: list(convert(surveyed)))[: len(paths)]:
             notes = [n for n in result.notes if n.code != Code.T304.name or n.message not in noted] if result else []
             noted.update(note.message for note in notes)
             yield result and replace(result, notes=tuple(notes))

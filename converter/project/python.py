@@ -38,7 +38,7 @@ def convert_text(code: str, rules: RuleSet, path: str = "<string>", plain: bool 
         tree = parse_module(text)
         modules = Modules({file: summarise(text, tree)}, rules)
         convert = partial(convert_module, text, tree, modules, file, path)
-        result = settled(modules, lambda: [convert()])[0] if plain else convert()
+        result = settled(modules, [file], lambda: [convert()])[0] if plain else convert()
     except SourceError as error:
         raise SourceError(error.cause, error.line, error.column, path) from None
     return replace(result, code=code[: len(code) - len(text)] + result.code)

@@ -13,6 +13,7 @@ import paddle
 from paddle import Tensor
 from paddle.nn import Layer
 
+from .. import _private as private
 from .._core import random
 from .._core.dtypes import widened
 from .._core.layers import compilable, named_members
@@ -82,7 +83,8 @@ class Call:
         """Put the layers in eval mode, or in `modes`. Afterwards, restore them and the random generators."""
         states = [(vars(layer), dict(vars(layer))) for layer in self.layers]
         tables = [(item, item.copy()) for _, own in states for item in own.values() if type(item) in _TABLES]
-        buffers = [(buffer, buffer.clone()) for _, buffer in named_members(self.model, "_buffers", "", True, True)]
+        held = (buffer for _, buffer in named_members(self.model, "_buffers", "", True, True))
+        buffers = [(buffer, buffer.clone()) for buffer in held if private.has_memory(buffer)]  # Paddle's LSTM has none
         restore_generators = random.snapshot()
         for index, layer in enumerate(self.layers):
             layer.training = bool(modes and modes[index])

@@ -50,7 +50,7 @@ def converted(code):
         ("import logging\nlogging.basicConfig(level=10,)\ntorch.ones(1)", "basicConfig(level=10, force=True,)"),
         ("import logging\nlogging.basicConfig()\ntorch.ones(1)", "basicConfig(force=True)"),
         ("_fan_in_init = 1\nnn.Linear(1, 1)", "_fan_in_init_(nn.Linear(1, 1))"),
-        ("torch.no_such_name(1)", '_Unsupported("torch.no_such_name")(1)'),
+        ("torch.no_such_name(1)", '_unsupported("torch.no_such_name")(1)'),
     ],
 )
 def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
@@ -71,7 +71,7 @@ def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
         ("o = torch.optim.SGD(p, 0.1)\ntorch.optim.lr_scheduler.OneCycleLR(o, 1, 9)", "torch.optim.SGD", "OneCycleLR"),
         (f"{NET}def widen(m):\n    m.stride = 2", "torch.nn.Conv2d", "assigns `stride`"),
         (f"{NET}    def train(self, mode=True): ...", "torch.nn.Module", "overrides `train`"),
-        ("nn.utils.parametrizations.orthogonal(nn.Linear(2, 2))", "torch.nn.Linear", "passes a layer to"),
+        ("nn.utils.parametrizations.weight_norm(nn.Linear(2, 2))", "torch.nn.Linear", "passes a layer to"),
         ("torch.utils.data.DataLoader(d, **dict(collate_fn=f))", "torch.utils.data.DataLoader", "no plain"),
         ("for p in nn.BatchNorm1d(2).parameters():\n    p.data.normal_()", "torch.nn.BatchNorm1d", "all parameters"),
         ("torch.load('data.pt')", "torch.load", "no plain"),

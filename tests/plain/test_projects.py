@@ -167,3 +167,30 @@ def test_an_import_that_another_module_takes_over_is_reported(tmp_path):
     result = convert_project(write_project(tmp_path / "src", files), tmp_path / "out", plain=True)
     assert "from paddle.nn import Sequential" in (tmp_path / "out/parts.py").read_text()
     assert [(note.code, note.api, note.line) for note in result.notes] == [("T303", "torch.nn.Conv2d", 1)]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_programs_in_other_folders_have_no_say(tmp_path, jobs):
+    training = "import torch\noptimizer = torch.optim.SGD(model.parameters(), 0.1)\n"
+    files = {"a/main.py": training, "b/main.py": training, "b/rate.py": "import torch\nx.param_groups.pop()\n"}
+    convert_project(write_project(tmp_path / "src", files), tmp_path / "out", plain=True, jobs=jobs)
+    assert ["shims" in (tmp_path / "out" / name).read_text() for name in files] == [False, True, False]
+
+
+EXPORT = """\
+import onnxruntime
+import torch
+from models import ResNet
+
+model, x = ResNet().eval(), torch.rand(3, 3, 8, 8)
+torch.onnx.export(model, (x[:2],), "net.onnx", input_names=["x"], dynamic_axes={"x": {0: "batch"}})
+(served,) = onnxruntime.InferenceSession("net.onnx").run(None, {"x": x.numpy()})
+print(abs(served - model(x).detach().numpy()).max())
+"""
+
+
+def test_a_plain_model_is_exported(tmp_path):
+    source = write_project(tmp_path / "src", {"models.py": MODELS, "export.py": EXPORT})
+    assert convert_project(source, tmp_path / "out", plain=True).ok
+    assert "shims" not in (tmp_path / "out/models.py").read_text()
+    assert float(run_python("export.py", cwd=tmp_path / "out").split()[-1]) < 1e-5

@@ -76,17 +76,8 @@ def _load(f: Any) -> Any:
     return paddle.load(io.BytesIO(f.read()) if hasattr(f, "read") else str(f))
 
 
-class _Unsupported:
-    """Stands for a name that was not converted, and raises when it is used."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise NotImplementedError(f"{self.name} was not converted")
-
-    def __getattr__(self, name: str) -> Any:
-        raise NotImplementedError(f"{self.name} was not converted")
+def _unsupported(name: str) -> Any:
+    raise NotImplementedError(f"{name} was not converted")
 
 
 class _Version(str):
