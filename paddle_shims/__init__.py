@@ -5,11 +5,12 @@ also gives Paddle's tensors the methods that they lack, and torch's result in so
 Whatever Paddle already computes keeps its result.
 """
 
-from ._startup import start as _start
+from . import _startup
 
-_start()
+with _startup.without_collections():
+    _startup.start()
+    from . import _patches as _patches
 
-from . import _patches as _patches
 from ._core.adapting import attribute as attribute
 from ._core.adapting import bound as bound
 from ._core.lazy import lazy_namespace as _lazy_namespace

@@ -26,7 +26,6 @@ from paddle.device.cuda import graphs
 from paddle.jit import marker
 from paddle.jit.dy2static import convert_call_func, convert_operators, parameter_recorder, program_translator
 from paddle.jit.dy2static.utils import TransformOptions
-from paddle.jit.sot import psdb
 from paddle.nn import Layer
 from paddle.nn.layer import layers
 from paddle.optimizer import lbfgs
@@ -492,7 +491,7 @@ StaticFunction = program_translator.StaticFunction
 convert_call: Callable[[Any], Any] = convert_call_func.convert_call
 static_shape: Callable[[Any], Any] = convert_operators.convert_shape
 force_dynamic = marker.force_dynamic
-run_eagerly = psdb.fallback
+run_eagerly: Callable[..., None] = lambda recursive: None  # noqa: E731 - until `bytecode_translator` is loaded
 BYTECODE_CALL = (program_translator.SymbolicStaticFunction, "_perform_call")
 PARTIAL_GRAPH_WRITE = (Tensor, "_inplace_assign")  # how a partial graph hands back a tensor that it has changed
 
@@ -581,6 +580,8 @@ def leave_untranslated(cls: type) -> None:
 
 def bytecode_translator() -> ModuleType:
     """The parts behind `to_static(full_graph=False)`. As in Paddle, they load only when they are used."""
+    global run_eagerly
+    run_eagerly = importlib.import_module("paddle.jit.sot.psdb").fallback  # which it knows by identity
     parts = ModuleType("bytecode_translator")
     for module, names in {
         "opcode_translator.skip_files": ("skip_file_names", "setup_skip_files"),

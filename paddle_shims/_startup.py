@@ -5,6 +5,8 @@ This module runs before anything else, so it has to compile on the Pythons that 
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib
 import logging
 import os
@@ -13,6 +15,7 @@ import signal
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
 from types import ModuleType
 
 OLDEST_PYTHON = (3, 10)
@@ -43,6 +46,21 @@ def start() -> None:
     _restore_logging(level)
     _restore_signals(paddle)
     _export_launcher_variables()
+
+
+@contextlib.contextmanager
+def without_collections() -> Iterator[None]:
+    """For imports, whose objects all stay: each full search for cycles among them takes longer than the shims do."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()  # into the oldest generation, or they would be searched twice on their way there
+            gc.enable()
 
 
 def _dotted(version: tuple[object, ...]) -> str:

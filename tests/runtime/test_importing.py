@@ -114,3 +114,15 @@ def test_a_newer_paddle_gets_one_warning(folder):
     assert (
         run("-c", program, cwd=folder / "out")[1] == "paddle_shims is tested up to Paddle 3.3.1, and this is 3.4.0.\n"
     )
+
+
+@pytest.mark.parametrize("setting", ["gc.enable()", "gc.disable()", "gc.freeze()"])
+def test_the_collector_rests_during_the_import_and_is_left_as_it_was(folder, setting):
+    state = "(gc.isenabled(), gc.get_freeze_count() > 0, gc.get_stats()[2]['collections'])"
+    program = f"import gc\n{setting}\nbefore = {state}\nimport paddle_shims\nprint({state} == before)"
+    assert run("-c", program, cwd=folder / "out")[1] == "True\n"
+
+
+def test_the_bytecode_translator_is_not_loaded(folder):
+    program = "import paddle_shims, sys\nprint('paddle.jit.sot' in sys.modules)"
+    assert run("-c", program, cwd=folder / "out")[1] == "False\n"

@@ -202,7 +202,8 @@ process.wait(30) == 3""",
     "static_shape": "def f(x):\n    log.append(list(static_shape(x)))\n    return x\nin_graph(f) == [[2, 3]]",
     "force_dynamic": "@force_dynamic\ndef g(x):\n    log.append(type(x))\n    return x\n"
     "paddle.jit.to_static(lambda x: g(x + 1), full_graph=False)(x)\nlog == [paddle.Tensor]",
-    "run_eagerly": "run_eagerly(recursive=True) is None",
+    "run_eagerly": "bytecode_translator()\nnow = sys.modules['paddle_shims._private'].run_eagerly\n"
+    "now.__name__ == 'fallback' and now(recursive=True) is run_eagerly(recursive=True) is None",
     "BYTECODE_CALL": "isinstance(paddle.jit.to_static(lambda x: x, full_graph=False), BYTECODE_CALL[0]) and "
     "hasattr(*BYTECODE_CALL)",
     "PARTIAL_GRAPH_WRITE": "z = paddle.zeros([2, 3])\ngetattr(*PARTIAL_GRAPH_WRITE)(z, x)\nz.tolist() == x.tolist()",
