@@ -61,20 +61,22 @@ def require_same(request: str, side: str, wanted: dict[str, Any], got: dict[str,
             sys.exit(f"{request}: `{name}` of the {side} side is not torch's")
 
 
-def least_times(sides: dict[str, Side], request: str, rounds: int) -> list[float]:
-    first = {name: run_once(side, request)[1] for name, side in sides.items()}
-    for name in sides.keys() - {"torch"}:
-        require_same(request, name, first["torch"], first[name])
-    times = [[run_once(side, request)[0] for side in sides.values()] for _ in range(rounds)]
-    return [min(column) for column in zip(*times, strict=True)]
+def least_times(sides: dict[str, Side], requests: list[str], rounds: int) -> list[list[float]]:
+    """For each request and side. A round goes through all requests, so that a slow spell of the machine spoils none."""
+    for request in requests:
+        first = {name: run_once(side, request)[1] for name, side in sides.items()}
+        for name in sides.keys() - {"torch"}:
+            require_same(request, name, first["torch"], first[name])
+    times = [[[run_once(side, request)[0] for side in sides.values()] for request in requests] for _ in range(rounds)]
+    return np.min(times, 0).tolist()
 
 
 def print_loops(sides: dict[str, Side], requests: list[str], rounds: int) -> bool:
     """Returns whether the targets are met."""
     print("| Loop | torch | Paddle | Converted | To Paddle | To torch |\n|---|---|---|---|---|---|")
     ratios = []
-    for request in requests:
-        on_torch, by_hand, converted = times = least_times(sides, request, rounds)
+    for request, times in zip(requests, least_times(sides, requests, rounds), strict=True):
+        on_torch, by_hand, converted = times
         ratios.append((converted / by_hand, converted / on_torch))
         cells = [*(f"{time * 1000:.2f} ms" for time in times), *(f"{ratio:.2f}" for ratio in ratios[-1])]
         print(f"| `{request.partition('.')[2]}` | {' | '.join(cells)} |", flush=True)
@@ -87,7 +89,7 @@ def print_writes(sides: dict[str, Side], names: list[str], rounds: int) -> None:
     columns = [f"{side}, {height:,} rows" for height in HEIGHTS for side in sides]
     print(f"| Write | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     for name in names:
-        times = [time for height in HEIGHTS for time in least_times(sides, f"writes.{name} {height}", rounds)]
+        times = [time for height in HEIGHTS for time in least_times(sides, [f"writes.{name} {height}"], rounds)[0]]
         print(f"| `{name}` | {' | '.join(f'{time / WRITES_IN_A_RUN * 1e6:,.0f} µs' for time in times)} |", flush=True)
 
 
@@ -95,7 +97,7 @@ def main() -> int:
     known = {name: f"{module}.{name}" for module, names in LOOPS.items() for name in names.split()}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=[*known, *WRITES.split()], metavar="NAME", help="a loop or a write")
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     if unknown := {*options.names} - {*known, *WRITES.split()}:
         parser.error(f"there is no loop or write named {min(unknown)}")

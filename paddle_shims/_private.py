@@ -487,6 +487,8 @@ def start_pod(ranks: Iterable[tuple[list[str], dict[str, str]]], folder: str) ->
 # Static graphs
 
 Value = paddle.pir.Value
+# None while a static graph is built. It is what `in_dynamic_mode` asks for, without a call into Python.
+eager_tracer: Callable[[], Any] = functools.partial(getattr, framework.global_var, "_dygraph_tracer_")
 StaticFunction = program_translator.StaticFunction
 convert_call: Callable[[Any], Any] = convert_call_func.convert_call
 static_shape: Callable[[Any], Any] = convert_operators.convert_shape

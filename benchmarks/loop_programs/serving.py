@@ -13,7 +13,9 @@ for line in sys.stdin:
     name, *arguments = line.split()
     if is_new := line not in loops:
         module, _, function = name.partition(".")
-        loops = {line: getattr(importlib.import_module(f"{side}.{module}"), function)(*map(int, arguments))}
+        if arguments:  # the height of a table, of which one is kept at a time
+            loops.clear()
+        loops[line] = getattr(importlib.import_module(f"{side}.{module}"), function)(*map(int, arguments))
     times = []
     for _ in range(1 if is_new else RUNS):
         start = time.process_time()

@@ -14,7 +14,7 @@ from .. import _private as private
 
 _Parameter = paddle.nn.Parameter
 _HOST, _SINGLE = paddle.CPUPlace(), paddle.float32
-_HAS_ONLY_HOST = not (
+HAS_ONLY_HOST = not (
     paddle.is_compiled_with_cuda() or paddle.is_compiled_with_xpu() or paddle.device.get_all_custom_device_type()
 )
 
@@ -69,13 +69,18 @@ def add_alias(alias: Tensor, source: Tensor) -> Tensor:
 
 def add_view(view: Tensor, source: Tensor) -> Tensor:
     """Record a tensor that shows elements of `source`, and shares their history."""
-    is_constant, family = source.stop_gradient, getattr(source, "_family", None)
-    if family is None or not is_constant:
+    is_constant, records = source.stop_gradient, source.__dict__
+    if not records and type(source) is Tensor:  # as `family_of` does, without the cost of its calls
+        family = source._family = Family()
+        family.add(_Member(source, family.discard))
+        if not is_constant:
+            setattr(family, "is_anchored" if source.is_leaf else "is_in_graph", True)
+    elif not is_constant or (family := records.get("_family")) is None:
         family = family_of(source)
     view._family = family
     family.add(_Member(view, family.discard))
     if view.stop_gradient == is_constant:
-        view._view_of = base_of(source) if hasattr(source, "_view_of") else source
+        view._view_of = base_of(source) if "_view_of" in records else source
     return view
 
 
@@ -132,7 +137,7 @@ def anchor(tensor: Tensor) -> Tensor:
 def fresh_body(tensor: Tensor) -> Tensor:
     """The same memory and layout with a version of its own, in no family."""
     dtype = tensor.dtype
-    if _HAS_ONLY_HOST and dtype is _SINGLE and private.holds_dense_memory(tensor) and tensor.is_contiguous():
+    if HAS_ONLY_HOST and dtype is _SINGLE and private.holds_dense_memory(tensor) and tensor.is_contiguous():
         return private.on_same_memory(tensor)
     alias = private.eager_kernels.empty([0], dtype, _HOST)
     private.share_memory_of(tensor, alias)

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 import paddle
-from paddle import Tensor, in_dynamic_mode
+from paddle import Tensor
 
 from .. import _private as private
+from .._private import eager_tracer
 from . import meta
 from .devices import gpu_count
 from .tensors import PLAIN_TYPES, SEQUENCES
@@ -41,7 +42,7 @@ def is_on_host(value: Any) -> bool:
         and value.is_dense()
         and private.has_memory(value)
         and not meta.users
-        and in_dynamic_mode()
+        and eager_tracer() is not None
         and (not _HAS_CARDS or private.card_of(value.place) is None)
     )
 

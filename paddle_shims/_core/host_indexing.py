@@ -14,10 +14,10 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .devices import is_on_card
+from .devices import gpu_count, is_on_card
 from .host_arrays import elements_of, extremes, host_array, host_tensor, is_on_host
 from .tensors import PLAIN_TYPES, is_grad_enabled
-from .writing import prepare_overwrite
+from .writing import can_overwrite, prepare_overwrite
 
 Key = tuple[Any, ...]
 _WHOLE = slice(None)
@@ -25,6 +25,7 @@ _INT64, _BOOL = paddle.int64, paddle.bool
 _GATHERED = frozenset(map(id, (paddle.float32, paddle.float64, paddle.int64, paddle.int32)))
 _BOUNDS = frozenset((int, type(None)))
 _NUMBERS = {"b": (bool,), "i": (bool, int), "u": (bool, int), "f": (bool, int, float), "c": (bool, int, float)}
+_HAS_CARDS = gpu_count() > 0
 _SMALL = 2048
 _LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
@@ -85,7 +86,7 @@ def _rows(tensor: Tensor, key: Key, is_tracked: bool) -> Tensor | None:
     if axis and not (is_tracked and all(type(item) is slice and item == _WHOLE for item in key[:-1])):
         return None
     shape, count = tensor.shape, index.shape
-    if is_on_card(index) or not (is_tracked or _is_read_in_place(tensor, shape)):
+    if (_HAS_CARDS and is_on_card(index)) or not (is_tracked or _is_read_in_place(tensor, shape)):
         return None
     if len(shape) <= axis or 0 in shape or 0 in count:
         return None
@@ -150,9 +151,29 @@ def writable_array(tensor: Tensor) -> np.ndarray | None:
     return host_array(tensor)
 
 
+def _are_rows_replaced(tensor: Tensor, index: Any, value: Any) -> bool:
+    """By a kernel that is faster than numpy, for as many whole rows as there are indices."""
+    if type(value) is not Tensor or type(index) is not Tensor or index.dtype is not _INT64 or _HAS_CARDS:
+        return False
+    if not can_overwrite(tensor) or tensor.offset or (dtype := tensor.dtype) is not value.dtype:
+        return False
+    shape, places = tensor.shape, elements_of(index)
+    if id(dtype) not in _GATHERED or places is None or places.ndim != 1 or not shape or 0 in shape or not places.size:
+        return False
+    lowest, highest = extremes(places)
+    if lowest < 0 or highest >= shape[0] or value.shape != [places.size, *shape[1:]] or not value.is_dense():
+        return False
+    if private.shares_memory(value, tensor) or private.shares_memory(index, tensor):
+        return False
+    private.eager_kernels.scatter_(private.detached(tensor), index, private.detached(value), True)
+    return True
+
+
 def assign(tensor: Tensor, key: Key, value: Any) -> bool:
     if getattr(value, "stop_gradient", True) is False and is_grad_enabled():
         return False
+    if len(key) == 1 and _are_rows_replaced(tensor, key[0], value):
+        return True
     if (array := writable_array(tensor)) is None or (places := array_key(key)) is None:
         return False
     if (source := storable(value, array)) is None:

@@ -57,7 +57,7 @@ def parameters_in(layer: Layer) -> Iterator[Tensor]:
                 if parameter is not None and (identity := id(parameter)) not in seen:
                     seen.add(identity)
                     yield parameter
-            waiting += reversed(private.sublayers(owner).values())
+            waiting += reversed(vars(owner)[private.SUBLAYERS].values())
 
 
 def transform_tensors(layer: Layer, function: Callable[[Tensor], Tensor], recurse: bool = True) -> None:

@@ -6,9 +6,9 @@ import math
 from typing import Any
 
 import paddle
-from paddle import Tensor, in_dynamic_mode
+from paddle import Tensor
 
-from .._private import eager_kernels, holds_dense_memory
+from .._private import eager_kernels, eager_tracer, holds_dense_memory
 from . import autocasting, flops, meta, second_order
 from .host_arrays import elements_of, extremes
 from .stages import Stage, begun
@@ -22,7 +22,7 @@ _WATCHING = frozenset((Stage.ACCELERATOR, Stage.AUTOCAST, Stage.FLOPS, Stage.SEC
 
 def is_unwatched() -> bool:
     """Whether operators run eagerly on the host, and no patch of a later stage needs to see them."""
-    if meta.users or not in_dynamic_mode():
+    if meta.users or eager_tracer() is None:
         return False
     if _WATCHING.isdisjoint(begun):
         return True

@@ -15,11 +15,13 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
-from paddle import Tensor, in_dynamic_mode
+from paddle import Tensor
 
 from .. import _private as private
+from .._private import eager_tracer
 from . import aliases, meta, origins, regions
 from .aliases import base_of, family_of, shows_same_memory
+from .devices import gpu_count
 from .dtypes import cast, category
 from .moving import beside
 from .regions import Region
@@ -27,20 +29,21 @@ from .static_links import succeed
 from .tensor_hooks import keeping_retention
 from .tensors import PLAIN_TYPES, is_eager, is_grad_enabled, is_sparse_stand_in, is_tracked
 
+_HAS_CARDS = gpu_count() > 0
 _HARMLESS_RECORDS = frozenset(("_earlier_writes", "_is_rectified"))
 
 
-def can_overwrite(target: Any) -> bool:
-    """Whether a value without a gradient can go straight into the memory of a tensor, which lies in one piece."""
+def can_overwrite(target: Any, with_gaps: bool = False) -> bool:
+    """Whether a value without a gradient can go straight into the memory of a tensor, by default one without gaps."""
     return (
         type(target) in PLAIN_TYPES
         and target.is_leaf
         and (target.stop_gradient or not is_grad_enabled())
         and not getattr(getattr(target, "_family", None), "is_in_graph", False)
         and private.holds_dense_memory(target)
-        and target.is_contiguous()
+        and (with_gaps or target.is_contiguous())
         and not meta.users
-        and in_dynamic_mode()
+        and eager_tracer() is not None
     )
 
 
@@ -71,7 +74,7 @@ def _is_taken_over(target: Tensor, value: Tensor) -> bool:
         and value.is_contiguous()
         and not value.offset
         and not private.shares_memory(value, target)
-        and beside(value, target) is value
+        and (not _HAS_CARDS or beside(value, target) is value)
     )
     if fits:
         version = aliases.version_of(target)
@@ -163,9 +166,11 @@ def is_copied(value: Tensor, target: Tensor) -> bool:
         and private.holds_dense_memory(value)
         and value.is_contiguous()
         and not private.shares_memory(value, target)
-        and beside(value, target) is value
+        and (not _HAS_CARDS or beside(value, target) is value)
     )
-    if fits:
+    if fits and value.stop_gradient and target.stop_gradient:
+        private.eager_kernels.assign_out_(value, target)
+    elif fits:
         private.eager_kernels.assign_out_(private.detached(value), private.detached(target))
     return fits
 

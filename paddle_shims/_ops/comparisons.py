@@ -6,11 +6,14 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
 from .._core.computing import Function, operands, operator, own, same
 from .._core.dtypes import COMPLEX, cast, category, widened
+from .._core.host_arrays import elements_of, host_tensor
+from .._core.ordinary import is_unwatched
 from .sorting import searchsorted
 
 __all__ = [
@@ -18,6 +21,8 @@ __all__ = [
     *("bitwise_xor", "eq", "equal", "ge", "gt", "isclose", "isfinite", "isin", "isinf", "isnan", "isneginf"),
     *("isposinf", "isreal", "le", "logical_and", "logical_not", "logical_or", "logical_xor", "lt", "ne", "signbit"),
 ]
+
+_FEW_MEMBERS = 16
 
 
 def _comparison(name: str, compare: Function) -> Function:
@@ -57,6 +62,13 @@ def allclose(input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-
     return bool(own.all(isclose(input, other, rtol, atol, equal_nan)))
 
 
+def _among_few_integers(elements: Any, pool: Any) -> Any:
+    values, members = elements_of(elements), elements_of(pool)
+    if values is None or members is None or values.dtype.kind != "i" or members.dtype != values.dtype:
+        return None
+    return np.asarray((values[..., None] == members.ravel()).any(-1)) if members.size <= _FEW_MEMBERS else None
+
+
 @operator
 def isin(
     elements: Any = None,
@@ -69,6 +81,8 @@ def isin(
 ) -> Tensor:
     """torch names a number in the singular. `assume_unique` only allows a faster algorithm."""
     given = (elements if element is None else element, test_elements if test_element is None else test_element)
+    if is_unwatched() and (found := _among_few_integers(*given)) is not None:
+        return host_tensor(~found if invert else found)
     _, (x, pool) = operands(*given)
     flat, pool = x.detach().reshape([-1]), pool.detach().reshape([-1])
     if 0 not in pool.shape and category(pool.dtype) > 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import functools
 import math
 from typing import Any
 
@@ -15,9 +16,10 @@ from .._core.devices import device
 from .._core.dtypes import DType, cast, category
 from .._core.factories import as_dtype, as_int, as_ints, sizes_of
 from .._core.moving import moved
+from .._core.patching import Function
 from .._core.static_links import succeed
 from .._core.tensors import is_eager, is_tensor, is_tracked
-from .._core.writing import rebind, write
+from .._core.writing import can_overwrite, is_copied, rebind, write
 from .construction import as_tensor
 from .tensor_types import tensor_class, typename
 
@@ -84,6 +86,17 @@ def type(self: Tensor, dtype: DType = None, non_blocking: bool = False, *, memor
     return moved(cast(self, chosen.dtype), chosen.device())
 
 
+def _without_detour(general: Function) -> Function:
+    @functools.wraps(general)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if len(args) == 2 and not kwargs and can_overwrite(args[0]) and is_copied(args[1], args[0]):
+            return args[0]
+        return general(*args, **kwargs)
+
+    return call
+
+
+@_without_detour
 @or_own_method
 def copy_(self: Tensor, other: Any, non_blocking: bool = False) -> Tensor:
     return write(self, other if is_tensor(other) else cast(other, self.dtype), casting=True)

@@ -7,7 +7,6 @@ cover, and every mistake, goes to the general form of `scattering`, which comput
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -208,22 +207,6 @@ _WRITES: dict[str, Callable[..., _Write | None]] = {
 NAMES = tuple(_WRITES)
 
 
-def _is_added_by_kernel(target: Tensor, array: Array, dim: Any, index: Any, src: Any) -> bool:
-    """Paddle's kernel is the faster one for each element, but passes over the whole tensor."""
-    if not is_on_host(src) or not is_on_host(index) or (shape := src.shape) != index.shape or len(shape) != array.ndim:
-        return False
-    if array.size > 4 * math.prod(shape) + 4096 or target.offset or not array.flags.c_contiguous:
-        return False
-    if src.dtype is not target.dtype or array.dtype != np.float32 or not _is_axis(dim, array):
-        return False
-    axis = dim % array.ndim
-    is_inside = [at == axis or length <= array.shape[at] for at, length in enumerate(shape)]
-    if not all(is_inside) or index.dtype is not paddle.int64 or _indices(index, array.shape[axis]) is None:
-        return False
-    private.eager_kernels.put_along_axis_(private.detached(target), index, private.detached(src), axis, "add", True)
-    return True
-
-
 def _is_written(describe: Callable[..., _Write | None], target: Tensor, args: Any, kwargs: Any) -> bool:
     given = [
         part for value in (*args, *kwargs.values()) for part in (value if type(value) in (tuple, list) else [value])
@@ -234,8 +217,6 @@ def _is_written(describe: Callable[..., _Write | None], target: Tensor, args: An
     if (array := writable_array(target)) is None or not array.size:
         return False
     try:
-        if describe is _scatter_add and _is_added_by_kernel(target, array, *args, **kwargs):
-            return True
         if (write := describe(array, *args, **kwargs)) is None or not _apply(array, write):
             return False
     except (IndexError, TypeError, ValueError):  # raised before anything is written

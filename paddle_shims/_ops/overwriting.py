@@ -22,7 +22,7 @@ from .._core.writing import can_overwrite
 from .._private import eager_kernels as kernels
 
 _NUMBERS = frozenset((int, float))
-_FLOAT32, _FLOAT64 = paddle.float32, paddle.float64
+_REALS = frozenset(map(id, (paddle.float32, paddle.float64)))
 _HAS_CARDS = gpu_count() > 0
 _NO_SHIFT = -0.0  # adding it keeps the sign of a zero
 
@@ -109,11 +109,19 @@ def overwriting(name: str, general: Callable[..., Any]) -> Callable[..., Any]:
     if (kernel := _KERNELS.get(name)) is None:
         return general
 
+    def by_a_copy(target: Tensor, *args: Any, **kwargs: Any) -> Tensor | None:
+        if _HAS_CARDS or 0 in target.shape or min(target.strides) < 1:
+            return None
+        memory = private.detached(target)
+        if (changed := kernel(kernels.assign(memory), *args, **kwargs)) is not None:
+            kernels.assign_out_(changed, memory)
+        return changed
+
     @functools.wraps(general)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if args and can_overwrite(target := args[0]) and ((dtype := target.dtype) is _FLOAT32 or dtype is _FLOAT64):
+        if args and can_overwrite(target := args[0], True) and id(target.dtype) in _REALS:
             try:
-                if kernel(*args, **kwargs) is not None:
+                if (kernel if target.is_contiguous() else by_a_copy)(*args, **kwargs) is not None:
                     return target
             except TypeError:  # another form of the call
                 pass

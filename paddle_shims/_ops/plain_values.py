@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
+from paddle import Tensor
 
 from .. import _private as private
 from .._core.tensors import is_tensor
@@ -52,6 +53,8 @@ def hashing_shapes(cache: Callable[..., Any]) -> Callable[..., Any]:
 
 def floordiv(dividend: Any, divisor: Any) -> Any:
     """`//`. Paddle's gives a 0-d tensor one dimension."""
+    if type(dividend) is Tensor and type(divisor) is int and dividend.dtype is paddle.int64 and dividend.shape:
+        return dividend // divisor
     return floor_divide(dividend, divisor) if is_tensor(dividend) else dividend // divisor
 
 

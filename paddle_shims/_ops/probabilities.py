@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
@@ -12,12 +10,13 @@ from .. import _private as private
 from .._core.adapting import with_numpy_names, with_out
 from .._core.autocasting import wide_on_cards
 from .._core.dtypes import DType, cast, category, widened
-from .._core.ordinary import is_ordinary, range_of
+from .._core.host_arrays import extremes
+from .._core.ordinary import is_ordinary
 from .._core.tensors import axis_of
 
 __all__ = ["log_softmax", "softmax"]
 
-_MOST_FOR_KERNEL, _WIDEST_EXACT_RANGE = 2048, 60
+_MOST_BYTES_FOR_KERNEL, _WIDEST_EXACT_RANGE = 2**14, 60
 
 
 def _scores(input: Tensor, dtype: DType) -> Tensor:
@@ -36,17 +35,25 @@ def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     return cast(F.softmax(widened(scores), axis_of(dim, input.ndim)), scores.dtype)
 
 
+def ordinary_log_softmax(input: Tensor, dim: int) -> Tensor | None:
+    """Paddle's own kernel stops 64 below the maximum, and on many scores is slower than the single operators."""
+    if not is_ordinary(input) or not (shape := input.shape):
+        return None
+    run, axes = private.eager_kernels, [axis_of(dim, len(shape))]
+    if private.memory_size(input) <= _MOST_BYTES_FOR_KERNEL:
+        lowest, highest = extremes(private.copy_as_array(input))
+        if highest - lowest < _WIDEST_EXACT_RANGE:
+            return run.log_softmax(input, axes[0])
+    shifted = run.subtract(input, run.max(private.detached(input), axes, True))
+    return run.subtract(shifted, run.log(run.sum(run.exp(shifted), axes, None, True)))
+
+
 @with_out
 @with_numpy_names
 @wide_on_cards
 def log_softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
-    """Paddle's own kernel stops 64 below the maximum, and on many scores is slower than these operators."""
-    if dtype is None and is_ordinary(input) and input.shape:
-        run, axes = private.eager_kernels, [axis_of(dim, len(input.shape))]
-        if math.prod(input.shape) <= _MOST_FOR_KERNEL and (ends := range_of(input))[1] - ends[0] < _WIDEST_EXACT_RANGE:
-            return run.log_softmax(input, axes[0])
-        shifted = run.subtract(input, run.max(private.detached(input), axes, True))
-        return run.subtract(shifted, run.log(run.sum(run.exp(shifted), axes, None, True)))
+    if dtype is None and (result := ordinary_log_softmax(input, dim)) is not None:
+        return result
     scores, axis = _scores(input, dtype), axis_of(dim, input.ndim)
     if 0 in scores.shape:
         return scores.clone()

@@ -9,13 +9,13 @@ from paddle import Tensor
 
 from .. import _private as private
 from .._core import aliases
-from .._core.aliases import add_data, add_view
+from .._core.aliases import HAS_ONLY_HOST, add_view
 from .._core.patching import Function
 from .._core.writing import data_of
-from .._private import has_memory, holds_dense_memory, shares_memory
+from .._private import has_memory, holds_dense_memory, on_same_memory, shares_memory
 from .registry import wrap
 
-_Parameter = paddle.nn.Parameter
+_Parameter, _SINGLE = paddle.nn.Parameter, paddle.float32
 _WHY = "Records which tensors share memory, so that a write reaches every alias."
 
 
@@ -43,8 +43,11 @@ def _reporting_alias(own: Function) -> Function:
 
 def _data(own: Any) -> property:
     def read(self: Tensor) -> Tensor:
-        if type(self) is _Parameter and holds_dense_memory(self):
-            return add_data(self)
+        is_usual = HAS_ONLY_HOST and type(self) is _Parameter and self.dtype is _SINGLE
+        if is_usual and holds_dense_memory(self) and self.is_contiguous():
+            alias = on_same_memory(self)  # as `add_data` does, for the loops that update weights by hand
+            alias._is_data = True
+            return alias
         return data_of(self) if has_memory(self) and self.is_dense() else own.__get__(self)
 
     def replace(self: Tensor, value: Tensor) -> None:

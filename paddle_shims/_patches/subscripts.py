@@ -15,7 +15,7 @@ from .._core.devices import gpu_count, is_on_card
 from .._core.indexing import BASIC, HIGHEST_RANK, Key
 from .._core.regions import Region
 from .._core.writing import can_overwrite, change, is_copied
-from .._private import holds_dense_memory, read_row
+from .._private import has_memory, holds_dense_memory, read_row, shares_memory
 from .registry import add, wrap
 
 _HAS_CARDS = gpu_count() > 0  # of which some have no kernels for strides
@@ -47,7 +47,10 @@ def _getitem(self: Tensor, key: Any) -> Tensor:
     for item in items:
         if type(item) not in BASIC:
             return _picked(self, key, items)
-    return indexing.view(self, items)
+    if len(self.shape) > HIGHEST_RANK:
+        return indexing.view(self, items)
+    view = private.read_items(self, items)  # as `indexing.view` does, without the cost of its call
+    return add_view(view, self) if has_memory(view) and shares_memory(view, self) else view
 
 
 def _picked(self: Tensor, key: Any, items: Key) -> Tensor:
@@ -65,6 +68,9 @@ def _setitem(self: Tensor, key: Any, value: Any) -> None:
         return
     items = key if type(key) is tuple else (key,)
     is_basic = BASIC.issuperset(map(type, items))
+    if is_basic and _suits_kernel(self, items, value):
+        private.write_items(self, items, value)
+        return
     if (is_basic and _is_there_already(self, items, value)) or host_indexing.assign(self, items, value):
         return
     if not is_basic:
@@ -83,6 +89,14 @@ def _is_row_replaced(self: Tensor, row: int, value: Any) -> bool:
     if not (shape := self.shape) or not 0 <= row < shape[0]:
         return False
     return 0 not in shape and is_copied(value, read_row(private.detached(self), row, 0))
+
+
+def _suits_kernel(self: Tensor, key: Key, value: Any) -> bool:
+    """For a key without tensors, and a value that needs no care."""
+    if type(value) is not Tensor or not value.stop_gradient or _HAS_CARDS or not can_overwrite(self):
+        return False
+    is_apart = holds_dense_memory(value) and not shares_memory(value, self) and value.dtype is self.dtype
+    return is_apart and 0 < len(self.shape) <= HIGHEST_RANK and not self.offset and None not in key
 
 
 def _is_there_already(self: Tensor, key: Key, value: Any) -> bool:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 
 from .._core.computing import choose, gathered, same
 from .._core.dtypes import cast, floating
-from .._core.ordinary import is_ordinary, range_of
+from .._core.host_arrays import elements_of, host_tensor
+from .._core.ordinary import is_ordinary, is_single, range_of
+from .._core.random import usual_stream
 from .._ops import sampling
 from .._ops.binary import clamp
-from .._ops.probabilities import log_softmax
+from .._ops.probabilities import ordinary_log_softmax
 from .._ops.reductions import logsumexp
 from .._ops.unary import exp, lgamma
+from .._private import eager_kernels as kernels
 from . import constraints
 from ._distribution import Distribution
 from ._maths import Shape, broadcast_shapes, expanded, identity, like, one_hot, row_sums, size, softmax
@@ -41,8 +45,8 @@ class Categorical(Distribution):
             raise ValueError(f"`{name}` needs at least one dimension")
         if logits is None:
             self.probs = self._param = floating(probs) / row_sums(probs, keepdim=True)
-        elif (ends := range_of(logits))[1] - ends[0] < math.inf:
-            self.logits = self._param = log_softmax(logits, -1)
+        elif (normalized := ordinary_log_softmax(logits, -1)) is not None:
+            self.logits = self._param = normalized
         else:
             self.logits = self._param = floating(logits) - logsumexp(logits, -1, keepdim=True)
         self._num_events = weights.shape[-1]
@@ -60,9 +64,18 @@ class Categorical(Distribution):
     def logits(self) -> Tensor:
         return probs_to_logits(self.probs)
 
+    def _weights_on_host(self) -> Any:
+        """The probabilities, without a graph for them if they have not been asked for."""
+        has_probs = "probs" in vars(self)
+        source = self.probs if has_probs else self.logits
+        if type(self).probs is not Categorical.probs or not is_single(source) or not source.is_contiguous():
+            return None
+        return elements_of(source) if has_probs else np.exp(elements_of(source))  # type: ignore[arg-type]
+
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        if sample_shape == () and is_ordinary(self._param) and len(self._batch_shape) < 2:
-            return sampling.multinomial(self.probs, 1, True).squeeze(-1)
+        if sample_shape == () and (stream := usual_stream()) and (weights := self._weights_on_host()) is not None:
+            with stream:
+                return host_tensor(stream.categories(weights, 1, True)[..., 0])
         shape, count = self._extended_shape(sample_shape), math.prod(size(sample_shape))
         if 0 in shape:
             return paddle.zeros(list(shape), "int64")
@@ -73,7 +86,8 @@ class Categorical(Distribution):
         if self._validate_args:
             self._validate_sample(value)
         if value.dtype is paddle.int64 and is_ordinary(self.logits) and value.shape == self.logits.shape[:-1]:
-            return gathered(self.logits, value.unsqueeze(-1), -1).squeeze(-1)
+            picked = kernels.take_along_axis(self.logits, kernels.unsqueeze(value, [-1]), len(value.shape))
+            return kernels.squeeze(picked, [-1])
         shape = broadcast_shapes(value.shape, self.logits.shape[:-1])
         # Samples become the last axis, so that the logits need not be copied for each.
         batch = shape[len(shape) - self.logits.ndim + 1 :]

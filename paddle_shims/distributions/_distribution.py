@@ -165,7 +165,8 @@ class Distribution:
         if not is_tensor(value):
             raise ValueError(f"the value must be a tensor, not a {type(value).__name__}")
         shape, event = list(value.shape), list(self._event_shape)
-        pairs = zip(shape[::-1], [*self._batch_shape, *event][::-1], strict=False)
+        whole = [*self._batch_shape, *event]
+        pairs = () if shape == whole else zip(shape[::-1], whole[::-1], strict=False)
         if shape[len(shape) - len(event) :] != event or any(a != b and min(a, b) not in (-1, 1) for a, b in pairs):
             raise ValueError(
                 f"a value of shape {shape} does not fit the batch shape {list(self._batch_shape)} "

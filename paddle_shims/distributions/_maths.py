@@ -11,8 +11,8 @@ import paddle
 from paddle import Tensor
 
 from .._core.computing import choose
-from .._core.dtypes import cast, category, floating, widened
-from .._core.ordinary import range_of
+from .._core.dtypes import cast, category, default_dtype, floating, widened
+from .._core.ordinary import is_ordinary, range_of
 from .._core.tensors import is_eager, is_tensor
 from .._ops import sampling
 from .._ops.binary import clamp, logaddexp
@@ -148,6 +148,8 @@ def open_noise(shape: Shape, model: Tensor) -> Tensor:
 
 
 def normal_noise(shape: Shape, model: Tensor) -> Tensor:
+    if shape and is_ordinary(model) and default_dtype() is paddle.float32:
+        return sampling.randn(list(shape))
     return _noise(sampling.randn, shape, model)
 
 

@@ -13,7 +13,7 @@ from paddle import Tensor
 from .._core.computing import is_number
 from .._core.dtypes import cast, default_dtype, floating
 from .._core.lazy import lazy_namespace
-from .._core.tensors import is_tensor
+from .._core.tensors import is_eager, is_tensor
 from .._ops import sampling
 from .._ops.binary import clamp
 from .._ops.unary import log, log1p, sigmoid
@@ -41,6 +41,8 @@ class lazy_property:
 
 def broadcast_all(*values: Any) -> tuple[Tensor, ...]:
     """Numbers take the dtype of the first tensor."""
+    if all(map(is_eager, values)) and len({tuple(value.shape) for value in values}) == 1:
+        return values
     for value in values:
         if not is_tensor(value) and not is_number(value):
             raise ValueError(f"expected tensors and numbers, not a {type(value).__name__}")

@@ -37,7 +37,7 @@ def adam_update(
     tensors = (parameter, gradient, constant(rate, parameter), *moments, zero, zero, None, None)
     options = (False, 1000, False, True, moments[2] is not None)  # not lazy, no master copy, powers left alone
     first, second, eps = float(betas[0]), float(betas[1]), float(eps)
-    if shrinkage and dtype == paddle.float32:  # the kernel takes the decay as float32
+    if shrinkage and dtype is paddle.float32:  # the kernel takes the decay as float32
         private.kernels.adamw_(*tensors, first, second, eps, 1.0, shrinkage / rate, True, *options)
         return
     if shrinkage:

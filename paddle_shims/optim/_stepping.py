@@ -55,7 +55,7 @@ class PerParameter(Optimizer):
                 for parameter in group["params"]:
                     gradient = private.stored_gradient(parameter)
                     if gradient is not None and private.has_memory(gradient):
-                        self._step_one(parameter, beside(gradient, parameter), options)
+                        self._step_one(parameter, beside(gradient, parameter) if _HAS_CARDS else gradient, options)
         return loss
 
     def _step_one(self, parameter: Tensor, gradient: Tensor, options: Group) -> None:

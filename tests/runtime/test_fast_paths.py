@@ -184,6 +184,7 @@ def test_losses_and_layers():
     ]
     calls += [f"F.linear({rows}, x, x[:, 0])" for rows in ("x", "x[0]", "x[None]", "x[:1]", "x[:0]", "x.t()")]
     calls += ["F.linear(x, x[:1], x[0, :1])", "F.normalize(x)", "F.dropout(x, 0.3)", "nn.Linear(4, 2)(x / 50)"]
+    calls += ["F.embedding(array([[2, 0, 2]]), x)", "F.embedding(array([3]), x)", "F.softplus(x)", "F.softmax(x, 0)"]
     calls += ["nn.GRUCell(4, 2)(x)", "nn.LSTMCell(4, 2)(x[0])", "nn.Conv2d(1, 2, 2, padding=1)(x[None, None] / 50)"]
     assert_as_on_torch([body for call in calls for body in with_gradient(call, *SCORES)])
 
@@ -244,7 +245,7 @@ def test_draws_follow_torchs_stream():
 def test_distributions_check_and_draw():
     made = [f"Categorical({given})" for given in ("x.abs()", "x", "logits=x", "logits=x[0]", "logits=x[None] * 40")]
     made += ["Categorical(logits=x.masked_fill(x < -1, -math.inf))", "Categorical(logits=x.log())"]
-    made += ["Normal(x, x.abs())", "Normal(x, x * 0)", "Normal(x.log(), 1.0)"]
+    made += ["Categorical(logits=x.t())", "Normal(x, x.abs())", "Normal(x, x * 0)", "Normal(x.log(), 1.0)"]
     ending = "a = d.sample(); y = d.log_prob(a) + d.entropy(); y.sum().backward(); return a, y, x.grad"
     start = "x = numbers(3, 4).requires_grad_(); d = torch.distributions"
     refused = [f"{start}.Categorical(logits=x); return d.log_prob(array([0, 1, {last}]))" for last in (3, 4, -1)]
@@ -262,6 +263,7 @@ def test_values_parameters_and_batches():
             "return [bool(array(-1.0).to(kind)) for kind in (torch.float16, torch.bfloat16, torch.int8)]",
             "return [torch.tensor(data) for data in (1, True, [1, 2.5], [[1], [True]], [], [1e300], np.ones(2))]",
             "x = numbers(99); return torch.equal(x**2, x * x), torch.equal(x.pow(2.0), x * x)",
+            "x = array([[3, -1], [3, 0]]); return torch.isin(x, x[1]), torch.isin(x[0, 0], x, invert=True), x // 2",
             "return torch.unique(array([[3, -1], [3, 0]]), return_inverse=True, return_counts=True)",
             f"{rows}; return list(DataLoader(rows, 3, shuffle=True))",
             f"{rows}; return list(DataLoader(Subset(Subset(rows, [6, -2, 0, 1]), [2, 1, 0]), 2))",

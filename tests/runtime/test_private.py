@@ -197,6 +197,7 @@ process.wait(30) == 3""",
     "LAYER_CAST": "layer = nn.Linear(3, 4)\ngetattr(*LAYER_CAST)(layer, dtype='float64', include_sublayers=False)\n"
     "layer.weight.dtype == paddle.float64",
     "Value": "def f(x):\n    log.append(type(x))\n    return x\nin_graph(f) == [Value]",
+    "eager_tracer": "def f(x):\n    log.append(eager_tracer())\n    return x\nin_graph(f) == [None] and eager_tracer()",
     "StaticFunction": "isinstance(paddle.jit.to_static(lambda x: x), StaticFunction)",
     "convert_call": "def f(x):\n    return x\nconvert_call(f) is not f and convert_call(f)(1) == 1",
     "static_shape": "def f(x):\n    log.append(list(static_shape(x)))\n    return x\nin_graph(f) == [[2, 3]]",

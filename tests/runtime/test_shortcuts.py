@@ -37,6 +37,7 @@ CALLS = {
         paddle.concat([]); paddle.stack([x, y], axis=-1); paddle.stack([x, y.T]); x.gather(1, j)
         x.gather(dim=0, index=j[:2, :2]); x.gather(1, j + 4); x.gather(1, j[0]); x.index_select(0, i)
         x.index_select(-1, i); x.index_select(0, i + 3)
+        paddle.take_along_axis(x, j[:, :2], 1); x.take_along_axis(j[:1], 1); x.take_along_axis(j[:2], 1, False)
     """,
     "values": """
         x.size(); x.size(-1); x.size + 0; len(x); x.tolist(); x.numpy(); x.astype(paddle.float64)

@@ -10,7 +10,7 @@ from . import mlp
 
 
 def policy_action() -> Loop:
-    """Without Paddle's `Categorical`, which is slower, and whose `log_prob` reads logits as weights."""
+    """Without Paddle's `Categorical`, whose `log_prob` reads logits as weights."""
     policy, observations = mlp(8, 4, nn.Tanh), floats(0, 20, 8)
 
     def run() -> dict:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import paddle
-from paddle import Tensor, in_dynamic_mode
+from paddle import Tensor
 
 from ..._core.patching import Function
 from ..._core.tensors import PLAIN_TYPES
+from ..._private import eager_tracer
 from ..registry import wrap
 
 WHY = "Takes the usual call straight to its kernel."
@@ -32,7 +33,7 @@ def shortcut(
     def declare(direct: Function) -> Function:
         def wrapper(present: Function) -> Function:
             def call(*args: Any, **kwargs: Any) -> Any:
-                if args and type(args[0]) in first and in_dynamic_mode():
+                if args and type(args[0]) in first and eager_tracer() is not None:
                     try:
                         if (result := direct(*args, **kwargs)) is not None:
                             return result

@@ -138,11 +138,15 @@ def _clip(x: Tensor, /, min: Any = None, max: Any = None) -> Tensor | None:
 def _where(condition: Tensor, x: Any, y: Any, /) -> Tensor | None:
     if type(x) not in PLAIN_TYPES or type(y) not in PLAIN_TYPES or condition.dtype is not _BOOL:
         return None
-    shape = condition.shape
-    if (dtype := x.dtype) is not y.dtype or id(dtype) not in NUMERIC or 0 in shape:
+    if (dtype := x.dtype) is not y.dtype or id(dtype) not in NUMERIC:
         return None
-    sides = [side if (own := side.shape) == shape else None if own else kernels.expand(side, shape) for side in (x, y)]
-    return None if sides[0] is None or sides[1] is None else kernels.where(condition, *sides)
+    shapes = condition.shape, x.shape, y.shape
+    if shapes[0] == shapes[1] == shapes[2]:
+        return None if 0 in shapes[0] else kernels.where(condition, x, y)
+    if 0 in (whole := paddle.broadcast_shape(paddle.broadcast_shape(shapes[1], shapes[2]), shapes[0])):
+        return None
+    parts = zip((condition, x, y), shapes, strict=True)
+    return kernels.where(*[part if shape == whole else kernels.expand(part, whole) for part, shape in parts])
 
 
 @shortcut("masked_fill")

@@ -113,6 +113,15 @@ def _gather(x: Tensor, /, dim: Any, index: Any) -> Tensor | None:
     return kernels.take_along_axis(x, index, axis) if all(is_inside) else None
 
 
+@shortcut("take_along_axis")
+def _take_along_axis(x: Tensor, index: Any, axis: Any, /, broadcast: Any = True) -> Tensor | None:
+    if broadcast is True and type(axis) is int:
+        shape, own = list(index.shape), list(x.shape)
+        shape[axis] = own[axis]
+        return _gather(x, axis, index) if shape == own else None
+    return _gather(x, axis, index) if broadcast is False else None
+
+
 @shortcut("index_select")
 def _index_select(x: Tensor, dim: Any, index: Any, /) -> Tensor | None:
     return kernels.index_select(x, index, dim) if _is_index(x, dim, index) and index.shape else None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import math
+import operator
 from typing import Any
 
 import paddle
@@ -34,12 +36,12 @@ def _is_scattering(x: Tensor, dim: Any, index: Any, source: Any) -> bool:
     return bool(lowest >= 0 and highest < shape[dim])
 
 
-def _by_element(how: str, x: Tensor, /, dim: Any, index: Any, src: Any) -> Tensor | None:
-    if not _is_scattering(x, dim, index, src) or (shape := src.shape) != index.shape:
-        return None
-    axis = dim % len(shape)
-    is_inside = all(at == axis or length <= own for at, (length, own) in enumerate(zip(shape, x.shape, strict=True)))
-    return kernels.put_along_axis(x, index, src, axis, how, True) if is_inside else None
+def _fits_elements(x: Tensor, dim: Any, index: Any, src: Any) -> bool:
+    if not _is_scattering(x, dim, index, src) or (shape := list(src.shape)) != list(index.shape):
+        return False
+    whole = x.shape
+    shape[dim] = whole[dim]
+    return all(map(operator.le, shape, whole))
 
 
 def _fits_slices(x: Tensor, dim: Any, index: Any, source: Any) -> bool:
@@ -50,29 +52,40 @@ def _fits_slices(x: Tensor, dim: Any, index: Any, source: Any) -> bool:
     return shape == list(source.shape)
 
 
-def _by_slice(x: Tensor, /, dim: Any, index: Any, source: Any) -> Tensor | None:
-    return kernels.index_add(x, index, source, dim % len(x.shape)) if _fits_slices(x, dim, index, source) else None
+def _put(how: str, suffix: str, x: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    return getattr(kernels, f"put_along_axis{suffix}")(x, index, src, dim % len(x.shape), how, True)
 
 
-def _in_a_graph(compute: Function, present: Function) -> Function:
-    def call(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        is_usual = len(args) == 3 and not kwargs and is_tracked(self, args[2]) and can_take_over(self)
-        if is_usual and (result := compute(self, *args)) is not None:
-            return write(self, result, is_new=True)
-        return present(self, *args, **kwargs)
-
-    return call
+def _add_slices(suffix: str, x: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    return getattr(kernels, f"index_add{suffix}")(x, index, source, dim % len(x.shape))
 
 
-def _adding_slices(present: Function) -> Function:
-    def index_add_(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        is_usual = len(args) == 3 and not kwargs and can_overwrite(self) and not self.offset and not is_tracked(args[2])
-        if not is_usual or not _fits_slices(self, *args) or private.shares_memory(args[2], self):
-            return present(self, *args, **kwargs)
-        kernels.index_add_(private.detached(self), args[1], private.detached(args[2]), args[0] % len(self.shape))
-        return self
+def _scattering(name: str, fits: Function, kernel: Function, passes_over_all: bool = False) -> None:
+    """A kernel that passes over the whole tensor writes in place only if that is not much larger than the source."""
 
-    return index_add_
+    @shortcut(name)
+    def scatter(x: Tensor, dim: Any, index: Any, source: Any, /) -> Tensor | None:
+        return kernel("", x, dim, index, source) if fits(x, dim, index, source) else None
+
+    def is_written(x: Tensor, dim: Any, index: Any, source: Any) -> bool:
+        if is_tracked(x, source):
+            if is_usual := can_take_over(x) and fits(x, dim, index, source):
+                write(x, kernel("", x, dim, index, source), is_new=True)
+            return is_usual
+        if not can_overwrite(x) or x.offset or not fits(x, dim, index, source) or private.shares_memory(source, x):
+            return False
+        if passes_over_all and math.prod(x.shape) > 4 * math.prod(source.shape) + 4096:
+            return False
+        kernel("_", private.detached(x), dim, index, private.detached(source))
+        return True
+
+    def in_place(present: Function) -> Function:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            return args[0] if len(args) == 4 and not kwargs and is_written(*args) else present(*args, **kwargs)
+
+        return call
+
+    wrap(f"{name}_", in_place, [Tensor], WHY)
 
 
 def _filling(fixed: tuple[float, ...], present: Function) -> Function:
@@ -86,14 +99,8 @@ def _filling(fixed: tuple[float, ...], present: Function) -> Function:
     return fill
 
 
-_SCATTERING: dict[str, Function] = {
-    "scatter": functools.partial(_by_element, "assign"),
-    "scatter_add": functools.partial(_by_element, "add"),
-    "index_add": _by_slice,
-}
-for _name, _compute in _SCATTERING.items():
-    shortcut(_name)(_compute)
-    wrap(f"{_name}_", functools.partial(_in_a_graph, _compute), [Tensor], WHY)
-wrap("index_add_", _adding_slices, [Tensor], WHY)
+_scattering("scatter", _fits_elements, functools.partial(_put, "assign"))
+_scattering("scatter_add", _fits_elements, functools.partial(_put, "add"), passes_over_all=True)
+_scattering("index_add", _fits_slices, _add_slices)
 wrap("zero_", functools.partial(_filling, (0.0,)), [Tensor], WHY)
 wrap("fill_", functools.partial(_filling, ()), [Tensor], WHY)

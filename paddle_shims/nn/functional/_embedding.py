@@ -12,7 +12,9 @@ from ..._core.aliases import unversioned
 from ..._core.bounds import stray_index
 from ..._core.devices import is_on_card
 from ..._core.dtypes import cast, category, widened
+from ..._core.ordinary import is_ordinary
 from ..._core.tensors import is_eager, is_tracked
+from ..._private import eager_kernels
 
 __all__ = ["embedding", "embedding_bag"]
 
@@ -45,7 +47,10 @@ def embedding(
     if category(weight.dtype) < 2:
         rows = paddle.index_select(widened(weight), input.flatten(), 0)
         return cast(rows, weight.dtype).reshape([*input.shape, weight.shape[1]])
-    rows = F.embedding(input, weight, scale_grad_by_freq=bool(scale_grad_by_freq))
+    if not scale_grad_by_freq and is_ordinary(weight):
+        rows = eager_kernels.embedding(input, weight, -1, False)
+    else:
+        rows = F.embedding(input, weight, scale_grad_by_freq=bool(scale_grad_by_freq))
     if padding_idx is None or not is_tracked(weight):
         return rows
     # Paddle's own `padding_idx` would read zeros rather than the stored row.
