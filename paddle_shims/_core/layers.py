@@ -53,11 +53,13 @@ def parameters_in(layer: Layer) -> Iterator[Tensor]:
     while waiting:
         if (owner := waiting.pop()) is not None and (identity := id(owner)) not in seen:
             seen.add(identity)
-            for parameter in owner._parameters.values():
+            own = owner.__dict__
+            for parameter in own["_parameters"].values():
                 if parameter is not None and (identity := id(parameter)) not in seen:
                     seen.add(identity)
                     yield parameter
-            waiting += reversed(vars(owner)[private.SUBLAYERS].values())
+            if children := own[private.SUBLAYERS]:
+                waiting += reversed(children.values())
 
 
 def transform_tensors(layer: Layer, function: Callable[[Tensor], Tensor], recurse: bool = True) -> None:

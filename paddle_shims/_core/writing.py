@@ -18,7 +18,7 @@ import paddle
 from paddle import Tensor
 
 from .. import _private as private
-from .._private import eager_tracer
+from .._private import eager_tracer, has_memory, holds_dense_memory, shares_memory
 from . import aliases, meta, origins, regions
 from .aliases import base_of, family_of, shows_same_memory
 from .devices import gpu_count
@@ -30,6 +30,7 @@ from .tensor_hooks import keeping_retention
 from .tensors import PLAIN_TYPES, is_eager, is_grad_enabled, is_sparse_stand_in, is_tracked
 
 _HAS_CARDS = gpu_count() > 0
+_assign = private.eager_kernels.assign_out_
 _HARMLESS_RECORDS = frozenset(("_earlier_writes", "_is_rectified"))
 
 
@@ -39,8 +40,8 @@ def can_overwrite(target: Any, with_gaps: bool = False) -> bool:
         type(target) in PLAIN_TYPES
         and target.is_leaf
         and (target.stop_gradient or not is_grad_enabled())
-        and not getattr(getattr(target, "_family", None), "is_in_graph", False)
-        and private.holds_dense_memory(target)
+        and not (hasattr(target, "_family") and getattr(target._family, "is_in_graph", False))
+        and holds_dense_memory(target)
         and (with_gaps or target.is_contiguous())
         and not meta.users
         and eager_tracer() is not None
@@ -53,7 +54,7 @@ def can_take_over(target: Any) -> bool:
         type(target) is Tensor
         and _HARMLESS_RECORDS.issuperset(vars(target))
         and (target.stop_gradient or not target.is_leaf)
-        and private.holds_dense_memory(target)
+        and holds_dense_memory(target)
         and target.is_contiguous()
         and not meta.users
     )
@@ -69,11 +70,11 @@ def _is_taken_over(target: Tensor, value: Tensor) -> bool:
         and can_take_over(target)
         and _HARMLESS_RECORDS.issuperset(records := vars(value))
         and value.dtype is target.dtype
-        and (shape := value.shape) == target.shape
-        and 0 not in shape
+        and value.is_same_shape(target)
+        and has_memory(value)
         and value.is_contiguous()
         and not value.offset
-        and not private.shares_memory(value, target)
+        and not shares_memory(value, target)
         and (not _HAS_CARDS or beside(value, target) is value)
     )
     if fits:
@@ -124,7 +125,7 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     As in torch's arithmetic, floats do not go into integers unless `casting` is set.
     `is_new` promises that nothing else refers to `value`, which saves a copy.
     """
-    if (is_new and _is_taken_over(target, value)) or (can_overwrite(target) and is_copied(value, target)):
+    if (is_new and _is_taken_over(target, value)) or is_copied(value, target):
         return target
     if is_sparse_stand_in(target):
         return target.copy_(value)
@@ -155,23 +156,28 @@ def write(target: Tensor, value: Tensor, *, casting: bool = False, is_new: bool 
     return target
 
 
-def is_copied(value: Tensor, target: Tensor) -> bool:
-    """Copy a value that fits as it is into a tensor that can be overwritten."""
+def is_copied(value: Any, target: Any) -> bool:
+    """Copy a value that fits as it is, where `can_overwrite` holds. Its tests stand here too, as this is so common."""
+    if type(target) not in PLAIN_TYPES or type(value) not in PLAIN_TYPES or meta.users or eager_tracer() is None:
+        return False
+    if not (target.stop_gradient and value.stop_gradient):
+        is_untracked = not is_grad_enabled() and can_overwrite(target)
+        return is_untracked and is_copied(private.detached(value), private.detached(target))
     fits = (
-        type(value) in PLAIN_TYPES
-        and (value.stop_gradient or not is_grad_enabled())
+        target.is_leaf
         and value.dtype is target.dtype
-        and (shape := value.shape) == target.shape
-        and 0 not in shape
-        and private.holds_dense_memory(value)
+        and holds_dense_memory(target)
+        and holds_dense_memory(value)
+        and value.is_same_shape(target)
+        and target.is_contiguous()
         and value.is_contiguous()
-        and not private.shares_memory(value, target)
+        and not shares_memory(value, target)
+        and not (hasattr(target, "_family") and getattr(target._family, "is_in_graph", False))
+        and has_memory(target)
         and (not _HAS_CARDS or beside(value, target) is value)
     )
-    if fits and value.stop_gradient and target.stop_gradient:
-        private.eager_kernels.assign_out_(value, target)
-    elif fits:
-        private.eager_kernels.assign_out_(private.detached(value), private.detached(target))
+    if fits:
+        _assign(value, target)
     return fits
 
 
@@ -300,5 +306,5 @@ def _is_reshaped(view: Tensor, base: Tensor) -> bool:
 def _copy_elements(source: Tensor, target: Tensor) -> None:
     if 0 not in target.shape:
         source, memory = private.detached(source), private.detached(target)
-        overlaps = private.shares_memory(source, memory)
+        overlaps = shares_memory(source, memory)
         private.kernels.assign_out_(source.clone() if overlaps or not source.is_contiguous() else source, memory)

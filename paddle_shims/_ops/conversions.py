@@ -19,7 +19,7 @@ from .._core.moving import moved
 from .._core.patching import Function
 from .._core.static_links import succeed
 from .._core.tensors import is_eager, is_tensor, is_tracked
-from .._core.writing import can_overwrite, is_copied, rebind, write
+from .._core.writing import is_copied, rebind, write
 from .construction import as_tensor
 from .tensor_types import tensor_class, typename
 
@@ -89,7 +89,7 @@ def type(self: Tensor, dtype: DType = None, non_blocking: bool = False, *, memor
 def _without_detour(general: Function) -> Function:
     @functools.wraps(general)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if len(args) == 2 and not kwargs and can_overwrite(args[0]) and is_copied(args[1], args[0]):
+        if len(args) == 2 and not kwargs and is_copied(args[1], args[0]):
             return args[0]
         return general(*args, **kwargs)
 

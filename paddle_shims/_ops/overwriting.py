@@ -33,9 +33,12 @@ def _fits(target: Tensor, other: Any) -> bool:
         return False
     if (not other.stop_gradient and is_grad_enabled()) or private.shares_memory(other, target):
         return False
+    if _HAS_CARDS and not private.is_same_place(other.place, target.place):
+        return False
+    if other.is_same_shape(target):
+        return True
     shape, whole = other.shape, target.shape
-    is_broadcast = shape == whole or (len(shape) < len(whole) and shape == whole[len(whole) - len(shape) :])
-    return is_broadcast and (not _HAS_CARDS or private.is_same_place(other.place, target.place))
+    return len(shape) < len(whole) and shape == whole[len(whole) - len(shape) :]
 
 
 def _scaled(tensor: Tensor, factor: float) -> Tensor:

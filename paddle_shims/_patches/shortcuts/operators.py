@@ -27,15 +27,18 @@ def _operator(kernel: Function | None, dtypes: frozenset[int], present: Function
     own = inspect.unwrap(present)
 
     def operate(self: Tensor, other: Any) -> Any:
-        if type(other) in PLAIN_TYPES:
-            if kernel and (dtype := self.dtype) is other.dtype and id(dtype) in dtypes:
+        dtype, kind = self.dtype, type(other)
+        if kind is float and dtype is _SINGLE and self.stop_gradient:
+            return own(self, other)
+        if kind is Tensor or kind in PLAIN_TYPES:
+            if kernel and dtype is other.dtype and (dtype is _SINGLE or id(dtype) in dtypes):
                 return kernel(self, other)
             # A later patch must see the cast operands, and so these go by the patched kernel.
             if kernel and dtype is _SINGLE and _is_mask_or_count(other):
                 return getattr(kernels, kernel.__name__)(self, eager_kernels.cast(other, _SINGLE))
             if kernel and other.dtype is _SINGLE and _is_mask_or_count(self):
                 return getattr(kernels, kernel.__name__)(eager_kernels.cast(self, _SINGLE), other)
-        elif type(other) in NUMBERS and id(self.dtype) in NUMERIC and (self.stop_gradient or not is_rectified(self)):
+        elif kind in NUMBERS and id(dtype) in NUMERIC and (self.stop_gradient or not is_rectified(self)):
             return own(self, other)
         return present(self, other)
 
