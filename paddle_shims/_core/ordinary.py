@@ -1,4 +1,4 @@
-"""The case in which a shim may call Paddle's fastest kernels itself, past all patches."""
+"""The case in which a shim may call Paddle's fastest kernels itself."""
 
 from __future__ import annotations
 
@@ -8,16 +8,34 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._private import eager_kernels, eager_tracer, holds_dense_memory
-from . import autocasting, flops, meta, second_order
+from .. import _private as private
+from .._private import eager_tracer, holds_dense_memory
+from . import autocasting, flops, meta
 from .host_arrays import elements_of, extremes
-from .stages import Stage, begun
-from .tensors import PLAIN_TYPES
+from .patching import Function
+from .stages import Stage, begun, listeners
+from .tensors import PLAIN_TYPES, is_tracked
 
 _SINGLE = paddle.float32
 _MOST_LOOKED_AT, _SMALLEST_NORMAL = 2**14, 2.0**-126
 # While their patches are at work, they must see each operator.
-_WATCHING = frozenset((Stage.ACCELERATOR, Stage.AUTOCAST, Stage.FLOPS, Stage.SECOND_DERIVATIVES))
+_WATCHING = frozenset((Stage.ACCELERATOR, Stage.AUTOCAST, Stage.FLOPS))
+
+
+class _Kernels:
+    """Paddle's kernels without patches, until they need their rules for higher derivatives.
+
+    So a shim takes the same route, and rounds alike, whether those are on or off.
+    """
+
+    def __getattr__(self, name: str) -> Function:
+        if Stage.SECOND_DERIVATIVES in begun:
+            return getattr(private.kernels, name)
+        return vars(self).setdefault(name, getattr(private.eager_kernels, name))
+
+
+kernels = _Kernels()
+listeners.append(lambda stage: vars(kernels).clear())
 
 
 def is_unwatched() -> bool:
@@ -26,8 +44,7 @@ def is_unwatched() -> bool:
         return False
     if _WATCHING.isdisjoint(begun):
         return True
-    is_at_work = autocasting.state.lowered or flops.state.counters or second_order.is_on()
-    return Stage.ACCELERATOR not in begun and not is_at_work
+    return Stage.ACCELERATOR not in begun and not autocasting.state.lowered and not flops.state.counters
 
 
 def is_single(value: Any) -> bool:
@@ -53,7 +70,7 @@ def is_positive(x: Any) -> bool:
 
 
 def fused_linear(input: Any, weight: Any, bias: Any) -> Tensor | None:
-    """`input @ weight.T + bias` in one kernel. None outside the ordinary case."""
+    """`input @ weight.T + bias` by the fewest kernels. None outside the ordinary case."""
     if type(input) not in PLAIN_TYPES or type(weight) not in PLAIN_TYPES or not is_unwatched():
         return None
     if input.dtype is not _SINGLE or weight.dtype is not _SINGLE or not (input.is_dense() and weight.is_dense()):
@@ -62,9 +79,10 @@ def fused_linear(input: Any, weight: Any, bias: Any) -> Tensor | None:
     if len(matrix) != 2 or not rows or rows[-1] != matrix[1] or 0 in rows or not matrix[0]:
         return None
     if bias is None:
-        return eager_kernels.matmul(input, weight, False, True)
+        return kernels.matmul(input, weight, False, True)
     if type(bias) not in PLAIN_TYPES or bias.dtype is not _SINGLE or bias.shape != [matrix[0]]:
         return None
-    if len(rows) == 1 or matrix[0] == 1:
-        return eager_kernels.add(eager_kernels.matmul(input, weight, False, True), bias)
-    return eager_kernels.linear_v2(input, weight, bias, True)
+    # Paddle's higher derivatives of the kernel with a bias are wrong.
+    if len(rows) == 1 or matrix[0] == 1 or is_tracked(input, weight, bias):
+        return kernels.add(kernels.matmul(input, weight, False, True), bias)
+    return kernels.linear_v2(input, weight, bias, True)

@@ -10,9 +10,8 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from .. import _private as private
 from .._core.autocasting import lowered_on_cards
-from .._core.ordinary import fused_linear, is_ordinary, is_single
+from .._core.ordinary import fused_linear, is_ordinary, is_single, kernels
 
 __all__ = ["gru_cell", "lstm_cell", "rnn_relu_cell", "rnn_tanh_cell"]
 
@@ -36,7 +35,7 @@ class _Patched:
 
 
 def _kernels_for(first: Tensor, second: Tensor) -> Any:
-    return private.eager_kernels if is_ordinary(first) and is_single(second) else _Patched
+    return kernels if is_ordinary(first) and is_single(second) else _Patched
 
 
 @lowered_on_cards

@@ -12,7 +12,7 @@ from paddle import Tensor
 from .. import _private as private
 from .._core.computing import elementwise, gathered, operator, own, reduced_axes, require_elements
 from .._core.dtypes import cast, category, widened
-from .._core.ordinary import is_ordinary
+from .._core.ordinary import is_ordinary, kernels
 from .._core.tensors import axis_of, is_eager, is_tensor, is_tracked
 
 __all__ = ["amax", "amin", "aminmax", "argmax", "argmin", "cummax", "cummin", "max", "min"]
@@ -55,12 +55,12 @@ def _position(name: str, input: Tensor, axis: int) -> Tensor:
 
 
 def _without_nan(name: str, input: Tensor, axis: int, keepdim: bool) -> ValuesAndIndices:
-    run, elements = private.eager_kernels, private.detached(input)
+    elements = private.detached(input)
     if not is_tracked(input):
-        indices = getattr(run, f"arg{name}")(elements, axis, keepdim)
-        return ValuesAndIndices(getattr(run, name)(elements, [axis], keepdim), indices)
-    indices = getattr(run, f"arg{name}")(elements, axis, True)
-    values = run.take_along_axis(input, indices, axis)
+        indices = getattr(kernels, f"arg{name}")(elements, axis, keepdim)
+        return ValuesAndIndices(getattr(kernels, name)(elements, [axis], keepdim), indices)
+    indices = getattr(kernels, f"arg{name}")(elements, axis, True)
+    values = kernels.take_along_axis(input, indices, axis)
     return ValuesAndIndices(*(part if keepdim else part.squeeze(axis) for part in (values, indices)))
 
 
@@ -71,7 +71,7 @@ def _extreme(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor | 
     if dim is None:
         return _value(name, input, None, False)
     axis = axis_of(dim, input.ndim)
-    if is_ordinary(input) and 0 < len(input.shape) <= 6 and not math.isnan(private.eager_kernels.sum(input).item()):
+    if is_ordinary(input) and 0 < len(input.shape) <= 6 and not math.isnan(kernels.sum(input).item()):
         return _without_nan(name, input, axis, bool(keepdim))
     return picked(input, _position(name, input, axis), axis, keepdim)
 

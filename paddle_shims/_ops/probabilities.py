@@ -11,12 +11,12 @@ from .._core.adapting import with_numpy_names, with_out
 from .._core.autocasting import wide_on_cards
 from .._core.dtypes import DType, cast, category, widened
 from .._core.host_arrays import extremes
-from .._core.ordinary import is_ordinary
+from .._core.ordinary import is_ordinary, kernels
 from .._core.tensors import axis_of
 
 __all__ = ["log_softmax", "softmax"]
 
-_MOST_BYTES_FOR_KERNEL, _WIDEST_EXACT_RANGE = 2**14, 60
+_MOST_BYTES_FOR_KERNEL, _WIDEST_SAFE_RANGE = 2**14, 15
 
 
 def _scores(input: Tensor, dtype: DType) -> Tensor:
@@ -30,22 +30,22 @@ def _scores(input: Tensor, dtype: DType) -> Tensor:
 @with_numpy_names
 def softmax(input: Tensor, dim: int, dtype: DType = None) -> Tensor:
     if dtype is None and is_ordinary(input):
-        return private.eager_kernels.softmax(input, axis_of(dim, len(input.shape)))
+        return kernels.softmax(input, axis_of(dim, len(input.shape)))
     scores = _scores(input, dtype)
     return cast(F.softmax(widened(scores), axis_of(dim, input.ndim)), scores.dtype)
 
 
 def ordinary_log_softmax(input: Tensor, dim: int) -> Tensor | None:
-    """Paddle's own kernel stops 64 below the maximum, and on many scores is slower than the single operators."""
+    """Paddle's own kernel stops 64 below the maximum, and has no second derivative in a graph from before those."""
     if not is_ordinary(input) or not (shape := input.shape):
         return None
-    run, axes = private.eager_kernels, [axis_of(dim, len(shape))]
+    axes = [axis_of(dim, len(shape))]
     if private.memory_size(input) <= _MOST_BYTES_FOR_KERNEL:
         lowest, highest = extremes(private.copy_as_array(input))
-        if highest - lowest < _WIDEST_EXACT_RANGE:
-            return run.log_softmax(input, axes[0])
-    shifted = run.subtract(input, run.max(private.detached(input), axes, True))
-    return run.subtract(shifted, run.log(run.sum(run.exp(shifted), axes, None, True)))
+        if highest - lowest < _WIDEST_SAFE_RANGE:
+            return kernels.log(kernels.softmax(input, axes[0]))
+    shifted = kernels.subtract(input, kernels.max(private.detached(input), axes, True))
+    return kernels.subtract(shifted, kernels.log(kernels.sum(kernels.exp(shifted), axes, None, True)))
 
 
 @with_out

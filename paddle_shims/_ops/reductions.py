@@ -16,7 +16,7 @@ from .._core.derivatives import differentiated
 from .._core.dtypes import COMPLEX, DType, cast, category, real_dtype, widened
 from .._core.former_paths import former_names
 from .._core.host_arrays import is_on_host
-from .._core.ordinary import is_positive, range_of
+from .._core.ordinary import is_positive, kernels, range_of
 from .._core.tensors import is_tensor, is_tracked
 
 __all__ = [
@@ -140,10 +140,11 @@ def count_nonzero(input: Tensor, dim: Any = None) -> Tensor:
 def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     lowest, highest = range_of(input)
     if -math.inf < lowest <= highest < math.inf and (axes := reduced_axes(dim, input.ndim)):
-        run = private.eager_kernels
-        peak = run.max(private.detached(input), axes, True)
-        result = run.add(run.log(run.sum(run.exp(run.subtract(input, peak)), axes, None, True)), peak)
-        return result if keepdim else run.squeeze(result, axes)
+        peak = kernels.max(private.detached(input), axes, True)
+        result = kernels.add(
+            kernels.log(kernels.sum(kernels.exp(kernels.subtract(input, peak)), axes, None, True)), peak
+        )
+        return result if keepdim else kernels.squeeze(result, axes)
     dtype, (x,) = operands(input, floats=True)
     axes = reduced_axes(dim, x.ndim)
     if not axes or 0 in x.shape:
@@ -158,7 +159,7 @@ def logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
 def _root(x: Tensor, degree: float) -> Tensor:
     """As in torch's norms and deviations, the gradient at 0 is 0."""
     if degree == 2 and is_positive(x):
-        return private.eager_kernels.sqrt(x)
+        return kernels.sqrt(x)
     is_zero = same(x, 0)
     safe = choose(is_zero, 1, x)
     # Paddle's square root of infinity is NaN.

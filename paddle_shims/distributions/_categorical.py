@@ -12,14 +12,13 @@ from paddle import Tensor
 from .._core.computing import choose, gathered, same
 from .._core.dtypes import cast, floating
 from .._core.host_arrays import elements_of, host_tensor
-from .._core.ordinary import is_ordinary, is_single, range_of
+from .._core.ordinary import is_ordinary, is_single, kernels, range_of
 from .._core.random import usual_stream
 from .._ops import sampling
 from .._ops.binary import clamp
 from .._ops.probabilities import ordinary_log_softmax
 from .._ops.reductions import logsumexp
 from .._ops.unary import exp, lgamma
-from .._private import eager_kernels as kernels
 from . import constraints
 from ._distribution import Distribution
 from ._maths import Shape, broadcast_shapes, expanded, identity, like, one_hot, row_sums, size, softmax

@@ -147,6 +147,15 @@ def test_a_graph_from_before_the_switch():
     assert difference(f"{LATE}grad(grad(grad(F.gelu(x).sin() / (1 + F.silu(x)).sqrt(), x), x), x).detach()") is None
 
 
+@pytest.mark.parametrize(
+    "call", ["F.cross_entropy(v, torch.tensor([1, 0, 2]))", "F.log_softmax(v, 1)", "F.linear(v, v.sin(), v[:, 0])"]
+)
+def test_a_graph_in_float32_from_before_the_switch(call):
+    """The fast routes of the shims are for that dtype."""
+    code = f"{LATE}v = (x * x[:3, None]).float()\ngrad(grad({call}, x), x).detach()"
+    assert Comparison(True, 1e-5, 1e-6).difference(on_torch(code), on_paddle(code)) is None
+
+
 def test_the_first_graph_turns_the_switch_on():
     assert difference(f"{LATE}grad(x * x, x)\ngrad(grad(grad(F.elu(x - 0.5).square(), x), x), x).detach()") is None
 

@@ -8,10 +8,7 @@ import pytest
 from support.sides import on_paddle, on_torch
 
 RUNNING = """
-import json, math, sys
-if shims_ := sys.modules.get("paddle_shims"):
-    shims_.enable_second_derivatives(False)  # which an earlier test may have left on
-    assert sys.modules["paddle_shims._core.ordinary"].is_unwatched()
+import json, math
 from torch.utils.data import DataLoader, Subset, TensorDataset
 def numbers(*shape, seed=0):
     return array(np.random.RandomState(seed).uniform(-2, 2, shape).round(2), "float32")
@@ -172,6 +169,7 @@ EDGES = ["numbers(3, 4)", "numbers(3, 4) * 0", "1 / numbers(3, 4).clamp(min=0)",
 def test_losses_and_layers():
     targets = ["array([1, 0, 3])", "array([1, -100, 3])", "array([1, 0, 4])", "array([1, -1, 3])", "array([1, 0])"]
     calls = [f"F.{loss}(x, {target})" for loss in ("cross_entropy", "nll_loss") for target in targets]
+    calls += ["F.nll_loss(x[None], array([[1, 2, 0, 0]]), reduction='sum')"]
     calls += ["F.cross_entropy(x, array([1, 2, 3]), ignore_index=2, reduction='sum')", "F.log_softmax(x, 0)"]
     calls += ["F.cross_entropy(x[None], array([[1, 2, 0, 0]]))", "F.smooth_l1_loss(x, x.detach().flip(0), beta=0.5)"]
     calls += [
@@ -196,6 +194,23 @@ def test_a_retained_graph_gives_its_gradient_again():
     twice = "y = (y * y).sum(); y.backward(retain_graph=True); y.backward(); return x.grad"
     start = "x, labels = numbers(3, 4).requires_grad_(), array([1, 0, 3])"
     assert_as_on_torch([f"{start}; y = {call}; {twice}" for call in calls])
+
+
+def test_higher_derivatives_of_the_fused_kernels():
+    calls = [f"F.linear({rows}, x.sin(), x[:, 0].cos())" for rows in ("x", "x[None]", "x[:1]", "x[0]", "x.detach()")]
+    calls += [
+        "F.linear(x, x.detach(), x.detach()[:, 0])",
+        "F.linear(x.detach(), x.detach(), x[:, 0])",
+        "F.normalize(x)",
+    ]
+    calls += ["F.cross_entropy(x, labels)", "F.nll_loss(x, labels)", "F.log_softmax(x, 1)", "F.softmax(x, 1)", "x**2"]
+    calls += ["F.smooth_l1_loss(x, x * 1.3)", "F.softplus(x)", "x.logsumexp(1)", "x.max(1)[0]", "x.std(1)", "x[labels]"]
+    calls += ["F.embedding(labels, x)", "nn.GRUCell(4, 2)(x)", "nn.LSTMCell(4, 2)(x)[0]", "x[labels, labels]"]
+    calls += ["F.conv2d(x[None, None], x[None, None, :2, :2] / 2, x[0, :1])", "(x * 1).index_add_(0, labels, x)"]
+    calls += ["torch.distributions.Categorical(logits=x).log_prob(labels)"]
+    start = "x, labels = (numbers(3, 4) / 2).requires_grad_(), array([1, 0, 2])"
+    order = "y = torch.autograd.grad((y / 2).sin().sum() + (x**3).sum() / 9, x, create_graph=True)[0]"
+    assert_as_on_torch([f"{start}; y = {call}; {order}; {order}; {order}; return y" for call in calls])
 
 
 def test_only_some_operands_need_a_gradient():

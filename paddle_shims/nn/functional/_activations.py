@@ -15,7 +15,7 @@ from ..._core import draws
 from ..._core.autocasting import wide_on_cards
 from ..._core.draws import Layout
 from ..._core.dtypes import DType, cast, category, widened
-from ..._core.ordinary import is_ordinary, range_of
+from ..._core.ordinary import is_ordinary, kernels, range_of
 from ..._core.random import drawing
 from ..._core.tensors import axis_of, is_eager, is_tracked
 from ..._core.writing import in_place_variant, update, write
@@ -74,7 +74,7 @@ def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
 @wide_on_cards
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     if beta == 1 and range_of(input)[1] < min(threshold, 80):
-        return private.eager_kernels.log1p(private.eager_kernels.exp(input))
+        return kernels.log1p(kernels.exp(input))
     wide = widened(input)
     scaled = wide * beta
     is_linear = scaled > threshold
@@ -173,7 +173,7 @@ def _dim_or_implicit(input: Tensor, dim: int | None) -> int:
 @wide_on_cards
 def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None) -> Tensor:
     if dtype is None and type(dim) is int and is_ordinary(input):
-        return private.eager_kernels.softmax(input, axis_of(dim, len(input.shape)))
+        return kernels.softmax(input, axis_of(dim, len(input.shape)))
     return softmax_along(input, _dim_or_implicit(input, dim), dtype)
 
 

@@ -14,7 +14,7 @@ from ..._core.dtypes import cast, promoted
 from ..._core.tensors import is_eager
 from ..._ops.probabilities import log_softmax
 from .._reduction import chosen, get_enum
-from . import _fused_losses
+from . import _usual_losses
 from ._linear import linear
 from ._reducing import Flag, in_single_precision, reduced, require_classes
 
@@ -25,6 +25,7 @@ __all__ = [
 
 # Paddle's fused kernel pays off on many scores. It is exact only for losses below 64, which a card is not asked for.
 _FEWEST_FUSED_SCORES = 2**15
+_LARGEST_FUSED_LOSS = 60
 
 
 def _classes_last(scores: Tensor, weight: Tensor | None) -> Tensor:
@@ -74,8 +75,8 @@ def nll_loss(
     reduction: str = "mean",
 ) -> Tensor:
     reduction = chosen(size_average, reduce, reduction)
-    if weight is None and (fused := _fused_losses.nll_loss(input, target, ignore_index, reduction)) is not None:
-        return fused
+    if weight is None and (usual := _usual_losses.nll_loss(input, target, ignore_index, reduction)) is not None:
+        return usual
     scores = _classes_last(input, weight)
     targets = _Targets(scores, target, weight, ignore_index)
     return targets.reduced(-targets.picked(scores) * targets.shares, reduction)
@@ -86,7 +87,7 @@ def _surprises(scores: Tensor, targets: _Targets) -> Tensor:
     if is_eager(scores) and not is_on_card(scores) and math.prod(scores.shape) >= _FEWEST_FUSED_SCORES:
         rows, classes = scores.reshape([-1, scores.shape[-1]]), targets.classes.reshape([-1])
         fused = F.cross_entropy(rows, classes, reduction="none").reshape(targets.classes.shape)
-        if paddle.all(fused.detach() < _fused_losses.LARGEST_EXACT_LOSS):
+        if paddle.all(fused.detach() < _LARGEST_FUSED_LOSS):
             return fused
     return -targets.picked(log_softmax(scores, -1))
 
@@ -106,8 +107,8 @@ def cross_entropy(
         raise RuntimeError(f"label_smoothing must lie between 0 and 1, not be {label_smoothing}")
     reduction, smoothing = chosen(size_average, reduce, reduction), max(float(label_smoothing), 0.0)
     is_plain = weight is None and not smoothing
-    if is_plain and (fused := _fused_losses.cross_entropy(input, target, ignore_index, reduction)) is not None:
-        return fused
+    if is_plain and (usual := _usual_losses.cross_entropy(input, target, ignore_index, reduction)) is not None:
+        return usual
     scores = _classes_last(input, weight)
     if target.ndim == input.ndim and target.is_floating_point():
         if ignore_index >= 0 or (is_eager(input) and list(target.shape) != list(input.shape)):

@@ -10,10 +10,9 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ..._core.dtypes import cast
-from ..._core.ordinary import is_ordinary, is_single
+from ..._core.ordinary import is_ordinary, is_single, kernels
 from ..._core.spatial import along, per_axis
 from ..._core.tensors import is_eager, is_tracked
-from ..._private import eager_kernels
 from ._padding import pad
 
 __all__ = ["conv1d", "conv2d", "conv3d", "conv_tbc", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d"]
@@ -38,7 +37,7 @@ def convolve(
         if is_eager(input):
             _check_kernel_fits(input.shape, weight.shape, padding, dilation)
         if rank == 2 and groups == 1 and _suits_kernel(input, weight, bias, (*stride, *dilation), padding):
-            output = eager_kernels.conv2d(input, weight, stride, padding, "EXPLICIT", dilation, 1, "NCHW")
+            output = kernels.conv2d(input, weight, stride, padding, "EXPLICIT", dilation, 1, "NCHW")
             return output if bias is None else _plus_bias(output, bias)
     function = getattr(F, f"conv{rank}d")
     return _with_bias(lambda added: function(input, weight, added, stride, padding, dilation, groups), rank, bias)
@@ -55,10 +54,8 @@ def _suits_kernel(input: Tensor, weight: Tensor, bias: Tensor | None, steps: Seq
 
 def _plus_bias(output: Tensor, bias: Tensor) -> Tensor:
     """As `_with_bias` adds it."""
-    column = eager_kernels.reshape(bias, [1, -1, 1, 1])
-    return eager_kernels.add(
-        output, eager_kernels.expand(column, [*output.shape[:-1], 1]) if is_tracked(bias) else column
-    )
+    column = kernels.reshape(bias, [1, -1, 1, 1])
+    return kernels.add(output, kernels.expand(column, [*output.shape[:-1], 1]) if is_tracked(bias) else column)
 
 
 def _with_bias(compute: Callable[[Tensor | None], Tensor], rank: int, bias: Tensor | None) -> Tensor:

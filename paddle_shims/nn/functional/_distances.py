@@ -11,10 +11,9 @@ from paddle import Tensor
 from ..._core.adapting import with_out
 from ..._core.autocasting import wide_on_cards
 from ..._core.dtypes import cast, widened
-from ..._core.ordinary import is_ordinary, range_of
+from ..._core.ordinary import is_ordinary, kernels, range_of
 from ..._core.tensors import axis_of
 from ..._ops.distances import cosine_similarity, length, pairwise_distance, pdist
-from ..._private import eager_kernels as kernels
 
 __all__ = ["cosine_similarity", "normalize", "pairwise_distance", "pdist"]
 

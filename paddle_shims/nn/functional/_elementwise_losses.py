@@ -9,10 +9,9 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ..._core.dtypes import cast, floating, promoted
-from ..._core.ordinary import is_single, range_of
+from ..._core.ordinary import is_single
 from ..._core.tensors import is_eager, is_tensor, is_tracked
 from ..._ops.distances import at_least
-from ..._private import eager_kernels
 from .._reduction import chosen
 from ._reducing import Flag, in_single_precision, reduced, require_same_shape
 
@@ -62,12 +61,7 @@ def mse_loss(
 
 
 def _huber(input: Tensor, target: Tensor, delta: float) -> Tensor:
-    differences = _difference(input, target)
-    lowest, highest = range_of(differences)
-    if highest - lowest < math.inf and differences.shape:
-        zeros = eager_kernels.full(differences.shape, 0, differences.dtype, differences.place)
-        return eager_kernels.huber_loss(differences, zeros, delta)
-    errors = paddle.abs(differences)
+    errors = paddle.abs(_difference(input, target))
     near = paddle.clip(errors, max=delta)
     return near * (errors - 0.5 * near)
 

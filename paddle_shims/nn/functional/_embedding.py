@@ -12,9 +12,8 @@ from ..._core.aliases import unversioned
 from ..._core.bounds import stray_index
 from ..._core.devices import is_on_card
 from ..._core.dtypes import cast, category, widened
-from ..._core.ordinary import is_ordinary
+from ..._core.ordinary import is_ordinary, kernels
 from ..._core.tensors import is_eager, is_tracked
-from ..._private import eager_kernels
 
 __all__ = ["embedding", "embedding_bag"]
 
@@ -48,7 +47,7 @@ def embedding(
         rows = paddle.index_select(widened(weight), input.flatten(), 0)
         return cast(rows, weight.dtype).reshape([*input.shape, weight.shape[1]])
     if not scale_grad_by_freq and is_ordinary(weight):
-        rows = eager_kernels.embedding(input, weight, -1, False)
+        rows = kernels.embedding(input, weight, -1, False)
     else:
         rows = F.embedding(input, weight, scale_grad_by_freq=bool(scale_grad_by_freq))
     if padding_idx is None or not is_tracked(weight):
