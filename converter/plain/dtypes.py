@@ -26,38 +26,11 @@ _GIVES = {
     **_each(FLOAT, "exp log sqrt rsqrt sin cos tanh sigmoid softmax log_softmax mean std var norm softplus linspace"),
 }
 _MAKE_FLOATS = frozenset(["zeros", "ones", "empty", "rand", "randn", "eye"])
-_KEEPS = VIEW_METHODS | frozenset(
-    [
-        "clone",
-        "contiguous",
-        "detach",
-        "cuda",
-        "cpu",
-        "to",
-        "repeat",
-        "tile",
-        "repeat_interleave",
-        "flip",
-        "roll",
-        "abs",
-        "clamp",
-        "tril",
-        "triu",
-        "gather",
-        "Variable",
-        "index_select",
-        "masked_fill",
-        "cat",
-        "stack",
-        "zeros_like",
-        "ones_like",
-        "full_like",
-        "new_zeros",
-        "new_ones",
-        "reshape",
-        "flatten",
-    ]
-)
+_KEEPS_NAMES = """
+    clone contiguous detach cuda cpu to repeat tile repeat_interleave flip roll abs clamp tril triu gather Variable
+    index_select masked_fill cat stack zeros_like ones_like full_like new_zeros new_ones reshape flatten
+"""
+_KEEPS = VIEW_METHODS | frozenset(_KEEPS_NAMES.split())
 
 
 class Dtypes:

@@ -8,82 +8,13 @@ from ..analysis.origins import origins
 from .context import PlainContext
 
 # What arrays, data frames, images, queues and Python's own types have too.
-_SHARED = frozenset(
-    [
-        "abs",
-        "all",
-        "any",
-        "argmax",
-        "argmin",
-        "argsort",
-        "clip",
-        "conj",
-        "corr",
-        "cov",
-        "cummax",
-        "cummin",
-        "cumprod",
-        "cumsum",
-        "diagonal",
-        "diff",
-        "div",
-        "divide",
-        "dot",
-        "eq",
-        "flatten",
-        "ge",
-        "gt",
-        "histogram",
-        "index",
-        "le",
-        "lt",
-        "max",
-        "mean",
-        "median",
-        "min",
-        "mod",
-        "mode",
-        "mul",
-        "multiply",
-        "ne",
-        "nonzero",
-        "norm",
-        "pow",
-        "prod",
-        "put",
-        "quantile",
-        "ravel",
-        "repeat",
-        "reshape",
-        "resize",
-        "round",
-        "select",
-        "size",
-        "sort",
-        "split",
-        "squeeze",
-        "std",
-        "sub",
-        "subtract",
-        "sum",
-        "swapaxes",
-        "take",
-        "trace",
-        "transpose",
-        "unique",
-        "values",
-        "var",
-        "view",
-        "where",
-        "new",
-        "log",
-        "storage",
-        "apply_",
-        "to",
-        "cpu",
-        "cuda",
-    ]
-)
+_SHARED_NAMES = """
+    abs all any argmax argmin argsort clip conj corr cov cummax cummin cumprod cumsum diagonal diff div divide dot eq
+    flatten ge gt histogram index le lt max mean median min mod mode mul multiply ne nonzero norm pow prod put
+    quantile ravel repeat reshape resize round select size sort split squeeze std sub subtract sum swapaxes take trace
+    transpose unique values var view where new log storage apply_ to cpu cuda
+"""
+_SHARED = frozenset(_SHARED_NAMES.split())
 _PANDAS_ALONE = frozenset(
     ["abs", "div", "eq", "ge", "gt", "le", "lt", "mul", "ne", "pow", "sub", "where", "median", "mode", "norm"]
 )

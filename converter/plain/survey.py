@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from ..analysis.inference import MODULE_CLASS, Inference
 from ..analysis.modules import LOCAL
 from ..analysis.origins import method_of
+from ..rules.model import Rule
 from ..rules.signature import arguments_of, literal_value
 from .facts import ANY, FUNCTION, LAYER, OPTIMIZER, Facts
 from .holders import Holders
+from .layout import hides_its_layer, suits_any_layout
 from .model import plain_of, watched_attributes
 from .parameter_loops import uses_in_loop
 from .rates import rate_read
@@ -19,29 +21,6 @@ from .rates import rate_read
 _OF_TRAINING = re.compile(r"(?i)optim|sched|^opt(_|$)|_opt$")
 _OF_RATES = frozenset({"param_groups", "get_last_lr"})
 _SAVED = ("state_dict", "load_state_dict", "state")  # which layers and other objects have too
-# Uses of a weight that give the same, or the same distribution, in either layout.
-_ANY_LAYOUT = frozenset(
-    [
-        "normal_",
-        "uniform_",
-        "fill_",
-        "zero_",
-        "constant_",
-        "zeros_",
-        "ones_",
-        "trunc_normal_",
-        "xavier_uniform_",
-        "xavier_normal_",
-        "orthogonal_",
-        "requires_grad",
-        "requires_grad_",
-        "device",
-        "dtype",
-        "is_cuda",
-        "numel",
-        "clamp_",
-    ]
-)
 
 
 class Survey:
@@ -113,11 +92,13 @@ class Survey:
         if node.attr in _SAVED:
             if _OF_TRAINING.search(getattr(node.value, "attr", getattr(node.value, "id", ""))):
                 self.block(OPTIMIZER, node, f"uses `{node.attr}` of an optimizer or a scheduler")
+            variables = [holder for holder in self.holders.of(node.value) if re.match(r"name:\w", holder)]
+            self.note_use(node.attr, variables, node, f"uses `{node.attr}` of an optimizer or a scheduler")
             return
         if is_write and getattr(node.value, "id", "") == "self" and self._computes_itself(node):
             is_write = node.attr.startswith("running_")
         holders, verb = self.holders.of(node.value), "assigns" if is_write else "reads"
-        if node.attr != "weight" or not self._suits_any_layout(node):
+        if node.attr != "weight" or not suits_any_layout(self.names, node):
             self.note_use(
                 node.attr + "=" * is_write, holders, node, f"{verb} `{node.attr}` of what may be such an object"
             )
@@ -161,53 +142,39 @@ class Survey:
         if self.names.rules.member(target.attr) and getattr(target.value, "id", "") == "self":
             self.facts.defined.add(target.attr)
 
-    def _suits_any_layout(self, weight: ast.expr) -> bool:
-        parent = self.scopes.parent[weight]
-        if isinstance(parent, ast.Attribute):
-            if parent.attr == "data":
-                return isinstance(parent.ctx, ast.Load) and self._suits_any_layout(parent)
-            return parent.attr in _ANY_LAYOUT
-        if isinstance(parent, ast.Call) and (path := self.names.path(parent.func)).startswith("torch.nn.init."):
-            return (rule := self.names.rules.get(path)) is not None and rule.leaf in _ANY_LAYOUT
-        return isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Is | ast.IsNot)
-
     def _call(self, node: ast.Call) -> None:
         path = self.names.path(node.func)
         if path in ("builtins.getattr", "builtins.hasattr", "builtins.setattr") and len(node.args) > 1:
-            if (name := literal_value(node.args[1])) in self._watched and isinstance(name, str):
+            if isinstance(name := literal_value(node.args[1]), str) and name in self._watched:
                 name = "weight's name" if name == "weight" and path == "builtins.hasattr" else name
                 self.note_use(
                     name + "=" * ("setattr" in path), self.holders.of(node.args[0]), node, f"asks for `{name}`"
                 )
         elif path == "builtins.isinstance" and len(node.args) == 2 and any(self._variables(node.args[1])):
             self.note_use("as a class", [ANY], node, "tests for a class that a variable holds")
-        elif (rule := self.names.rules.get(path)) and (inspects := plain_of(rule).inspects):
-            call = rule.bind(arguments_of(node))
-            first = call.value(call.signature.positional[0]) if call and call.signature.positional else None
-            if inspects == "fans":
-                if first is None or getattr(_without_data(first), "attr", "") != "weight":
-                    self._fans(node, first)
-            elif inspects == "weight" and first:
-                for attribute in ("weight", "weight's name", "flat weights"):
-                    self.note_use(attribute, self.holders.of(first), node, f"passes a layer to {rule.name}")
-            elif inspects == "argument" and first:
-                self.note_use(ANY, self.holders.of(first), node, f"passes a layer to {rule.name}")
-            else:
-                self.block(LAYER, node, f"calls {rule.name}, which expects torch's layers")
+        elif (rule := self.names.rules.get(path)) and plain_of(rule).inspects:
+            self._inspection(node, rule)
         elif method_of(node) == "state_dict" and self._is_written_into(node):
             self.block(LAYER, node, "writes into a tensor of `state_dict()`, which on Paddle is the parameter itself")
         elif method_of(node) in ("to", "type", "half", "double", "bfloat16") and self._casts_layer(node):
             self.block(LAYER, node, "casts a layer")
 
+    def _inspection(self, node: ast.Call, rule: Rule) -> None:
+        """A call of a function that looks into layers."""
+        call, inspects = rule.bind(arguments_of(node)), plain_of(rule).inspects
+        first = call.value(call.signature.positional[0]) if call and call.signature.positional else None
+        if inspects == "fans":
+            self.note_use("weight", [ANY] * hides_its_layer(first), node, "takes the fans of what may be a weight")
+        elif inspects == "all" or first is None:
+            self.block(LAYER, node, f"calls {rule.name}, which expects torch's layers")
+        else:
+            for attribute in ("weight", "weight's name", "flat weights") if inspects == "weight" else (ANY,):
+                self.note_use(attribute, self.holders.of(first), node, f"passes a layer to {rule.name}")
+
     def _is_written_into(self, state: ast.Call) -> bool:
         entry = self.scopes.parent[state]
         part = self.scopes.parent[entry]
         return isinstance(entry, ast.Subscript) and isinstance(part, ast.Subscript) and isinstance(part.ctx, ast.Store)
-
-    def _fans(self, call: ast.Call, tensor: ast.expr | None) -> None:
-        """The fans of a parameter that is reached otherwise than as `weight` depend on the layout as well."""
-        if tensor is None or not isinstance(_without_data(tensor), ast.Attribute):
-            self.note_use("weight", [ANY], call, "takes the fans of a tensor that may be a layer's weight")
 
     def _casts_layer(self, call: ast.Call) -> bool:
         receiver = call.func.value  # type: ignore[attr-defined]
@@ -272,7 +239,3 @@ class Survey:
 
 def _shown(value: ast.expr) -> str:
     return repr(value.value) if isinstance(value, ast.Constant) else ""
-
-
-def _without_data(node: ast.expr) -> ast.expr:
-    return node.value if isinstance(node, ast.Attribute) and node.attr == "data" else node

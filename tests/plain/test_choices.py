@@ -74,6 +74,7 @@ def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
         ("nn.utils.parametrizations.weight_norm(nn.Linear(2, 2))", "torch.nn.Linear", "passes a layer to"),
         ("torch.utils.data.DataLoader(d, **dict(collate_fn=f))", "torch.utils.data.DataLoader", "no plain"),
         ("for p in nn.BatchNorm1d(2).parameters():\n    p.data.normal_()", "torch.nn.BatchNorm1d", "all parameters"),
+        ("o = torch.optim.SGD(m.parameters(), 0.1)\no.load_state_dict(s)", "torch.optim.SGD", "`load_state_dict`"),
         ("torch.load('data.pt')", "torch.load", "no plain"),
         ("def f(a, b):\n    x = torch.exp(a) / b\n    x[0] = 1", "torch.Tensor.__setitem__", "backward pass reads"),
     ],

@@ -4,6 +4,10 @@ from support.cases import case, plain_table
 
 X = "floats(3, 4)"
 KNOWN = f"torch.clone({X})"
+UNARY = """
+    abs acos asin atan ceil cos cosh erf erfinv exp expm1 floor log log10 log1p log2 neg reciprocal rsqrt sigmoid sign
+    sin sinh sqrt square tan tanh trunc relu
+"""
 MASK = f"({KNOWN} > 0)"
 
 
@@ -50,41 +54,7 @@ test_arithmetic = plain_table(
     *(entry for given in ("-1, 1", X) for entry in in_place("clamp_", given)),
     *(entry for name in ("clamp_min", "clamp_max") for given in ("0.5", X) for entry in both(name, X, given)),
     *(entry for name in ("logical_and", "logical_or", "logical_xor") for entry in both(name, "bools(3)", "bools(3)")),
-    *(
-        entry
-        for name in [
-            "abs",
-            "acos",
-            "asin",
-            "atan",
-            "ceil",
-            "cos",
-            "cosh",
-            "erf",
-            "erfinv",
-            "exp",
-            "expm1",
-            "floor",
-            "log",
-            "log10",
-            "log1p",
-            "log2",
-            "neg",
-            "reciprocal",
-            "rsqrt",
-            "sigmoid",
-            "sign",
-            "sin",
-            "sinh",
-            "sqrt",
-            "square",
-            "tan",
-            "tanh",
-            "trunc",
-            "relu",
-        ]
-        for entry in in_place(f"{name}_", receiver="floats(3, low=0.1, high=0.9)")
-    ),
+    *(entry for name in UNARY.split() for entry in in_place(f"{name}_", receiver="floats(3, low=0.1, high=0.9)")),
     function("relu_", f"{X} * 1"),
     case("torch.relu_", f"x = {X}\ntorch.relu_(x)\nx"),
     method("relu"),

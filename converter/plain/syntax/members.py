@@ -14,22 +14,10 @@ from ..context import PlainContext
 from ..model import plain_of
 
 _LISTS = ("parameters", "named_parameters", "buffers", "named_buffers", "modules")
-_TAKE_SIZES = frozenset(
-    [
-        "view",
-        "reshape",
-        "expand",
-        "repeat",
-        "zeros",
-        "ones",
-        "empty",
-        "rand",
-        "randn",
-        "new_zeros",
-        "new_ones",
-        "new_empty",
-    ]
-)
+_TAKE_SIZES_NAMES = """
+    view reshape expand repeat zeros ones empty rand randn new_zeros new_ones new_empty
+"""
+_TAKE_SIZES = frozenset(_TAKE_SIZES_NAMES.split())
 _NUMPY_INTEGERS = ("numpy.prod", "numpy.int64", "numpy.int32")
 _OF_DTYPES = ("is_floating_point", "is_complex", "is_signed")
 _READ_TENSORS = ("numpy.array", "numpy.asarray", "numpy.save")
