@@ -10,7 +10,7 @@ from ..rules.model import Rule
 from .conditions import may_pad_the_same
 from .context import PlainContext
 from .facts import ANY, FUNCTION, LAYER, OPTIMIZER
-from .model import UBIQUITOUS, PlainForm, plain_of
+from .model import HELPERS, UBIQUITOUS, PlainForm, plain_of
 
 _MAKE_LAYERS = ("torchvision.models.", "torchvision.ops.", "torch.hub.", "torch.nn.Transformer", "torch.nn.Multihead")
 # The members of a family hand each other objects, so one that needs the shims takes the others along.
@@ -42,9 +42,9 @@ def obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collec
     for option, _ in known.options if form.unless_passed else ():
         if option in form.unless_passed:
             return f"the project passes `{option}`"
-    leaf = (_type_of(rule, form) or "").rpartition(".")[2]
+    leaf = (_type_of(rule, form) or "").replace(f"{HELPERS}.", "._").rpartition(".")[2]
     for word, reason in sorted(known.class_words.items()) if family == LAYER else ():
-        if word in rule.leaf and word not in leaf:
+        if (rule.leaf.find(word), word == rule.leaf) != (leaf.find(word), word == leaf):
             return reason
     if rule.kind != "class" and not form.lacks:
         return None

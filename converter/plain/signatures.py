@@ -52,7 +52,10 @@ def subclass_for(context: PlainContext, rule: Rule, form: PlainForm, at: ast.AST
     ]
     bases = ", ".join(filter(None, [subclass.members, form.target]))
     lines = _function("__init__", ["self", *_parameters(signature)], body)
-    return _register(context, rule.leaf, [f"class _{rule.leaf}({bases}):", *_indented(lines)])
+    lines = [f"class _{rule.leaf}({bases}):", *_indented(lines)]
+    if any(word in rule.leaf for word in context.known.class_words):
+        lines += ["", "", f'_{rule.leaf}.__name__ = "{rule.leaf}"']
+    return _register(context, rule.leaf, lines)
 
 
 def _wrap_of_subclass(form: PlainForm, subclass: Subclass) -> str:

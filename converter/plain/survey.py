@@ -75,6 +75,7 @@ class Survey:
             self._store(node, parent)
         if self._may_freeze(node, parent):
             self.note_use("frozen", [ANY], node, "may freeze a layer, whose gradient Paddle then gets wrong")
+            self.note_use("half frozen", self._half_frozen(node), node, "freezes only a weight or a bias")
         if node.attr in ("mark_dirty", "mark_non_differentiable", "set_materialize_grads"):
             self.block(FUNCTION, node, f"calls `{node.attr}`")
         if node.attr in self._of_modules:
@@ -113,6 +114,13 @@ class Survey:
             is_assigned = node.attr == "requires_grad" and isinstance(node.ctx, ast.Store)
             values = [getattr(parent, "value", node)] if is_assigned else []
         return any(literal_value(value) is not True for value in values)
+
+    def _half_frozen(self, flag: ast.Attribute) -> list[str]:
+        """The holders of layers of which this may freeze one parameter. A norm of Paddle's then trains neither."""
+        if isinstance(flag.value, ast.Attribute):
+            return self.holders.of(flag.value.value) if flag.value.attr in ("weight", "bias") else []
+        loop = next((outer for outer in self.scopes.ancestors(flag) if isinstance(outer, ast.For)), None)
+        return [ANY] if loop and re.search("bias|weight", ast.unparse(loop)) else []
 
     def _of_module(self, node: ast.Attribute, is_write: bool) -> None:
         is_called = getattr(self.scopes.parent[node], "func", None) is node

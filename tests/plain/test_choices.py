@@ -75,6 +75,12 @@ def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
         ("torch.utils.data.DataLoader(d, **dict(collate_fn=f))", "torch.utils.data.DataLoader", "no plain"),
         ("for p in nn.BatchNorm1d(2).parameters():\n    p.data.normal_()", "torch.nn.BatchNorm1d", "all parameters"),
         ("o = torch.optim.SGD(m.parameters(), 0.1)\no.load_state_dict(s)", "torch.optim.SGD", "`load_state_dict`"),
+        (
+            "norm = nn.BatchNorm1d(2)\nnorm.bias.requires_grad_(False)",
+            "torch.nn.BatchNorm1d",
+            "only a weight or a bias",
+        ),
+        ("def f(x):\n    return torch.sqrt(F.relu(x))", "", "NaN on Paddle"),
         ("torch.load('data.pt')", "torch.load", "no plain"),
         ("def f(a, b):\n    x = torch.exp(a) / b\n    x[0] = 1", "torch.Tensor.__setitem__", "backward pass reads"),
     ],
@@ -119,6 +125,7 @@ PROGRAMS = {
             b.load_state_dict(torch.load(file))
         b(floats(2)).detach()
     """,
+    "the name of a class": "[type(m).__name__.find('Conv2d') for m in [nn.Conv2d(1, 1, 1), nn.Conv1d(1, 1, 1)]]",
     "a number from a tensor": "float(torch.ones(1)), int(torch.ones(1, 1))",
 }
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import ast
 
+from ...analysis.origins import method_of, origins
 from ...analysis.scopes import start_of
 from ...rewrite.fragments import is_repeatable
 from ...rewrite.registry import rewrites_plainly
 from ...rewrite.syntax import augmented
+from ...rules.signature import literal_value
 from ..context import PlainContext
 from ..dtypes import BOOL, FLOAT, INT, UNSURE
 from ..overwriting import is_own
 
+_STEEP = ("sqrt", "rsqrt", "log", "log2", "log10", "pow")
 _HELPERS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -52,6 +55,25 @@ def promote_operands(context: PlainContext, node: ast.BinOp | ast.Compare) -> No
         text.replace(node, f"{helper}({text.argument(node.left)}, {text.argument(right)})")
     else:
         context.give_up("", node, "its operands may have dtypes that Paddle does not mix")
+
+
+@rewrites_plainly(ast.BinOp, ast.Call)
+def check_root(context: PlainContext, node: ast.BinOp | ast.Call) -> None:
+    """At the zeros of a rectifier, Paddle makes the infinite slope of a root or a logarithm NaN."""
+    if isinstance(node, ast.BinOp):
+        operands = [node.left, node.right] if isinstance(node.op, ast.Pow) else []
+    elif method_of(node) in _STEEP:
+        operands = [*[node.func.value] * (not context.names.reference(node.func)), *node.args]  # type: ignore[attr-defined]
+    else:
+        return
+    is_gentle = any(isinstance(power := literal_value(x), int | float) and power >= 1 for x in operands[1:])
+    if operands and not is_gentle and any(_is_rectified(context, s) for s in origins(context.inference, operands[0])):
+        context.give_up("", node, "the gradient of this function of a rectifier's result is NaN on Paddle")
+
+
+def _is_rectified(context: PlainContext, node: ast.expr) -> bool:
+    callees = origins(context.inference, node.func) if isinstance(node, ast.Call) else ()
+    return any(ast.unparse(getattr(callee, "func", callee)).lower().endswith("relu") for callee in callees)
 
 
 def _only_rebinds(context: PlainContext, target: ast.expr) -> bool:
