@@ -122,8 +122,8 @@ class Sequential(_ModuleSequence):
         return super().extend(sequential)
 
     def forward(self, input: Any) -> Any:
-        for module in self if paddle.in_dynamic_mode() else map(compilable, self):
-            input = module(input)
+        for module in self:
+            input = compilable(module)(input)
         return input
 
 

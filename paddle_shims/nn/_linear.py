@@ -42,15 +42,20 @@ class Linear(Module):
         reset_within_fan_in(self, math.prod(self.weight.shape[1:]))
 
     def forward(self, input: Tensor) -> Tensor:
-        own = self.__dict__
-        if type(self) is Linear and "weight" not in own and "bias" not in own:  # `__getattr__` takes long to reach
-            parameters = own["_parameters"]
-            if (fused := fused_linear(input, parameters.get("weight"), parameters.get("bias", False))) is not None:
-                return fused
-        return linear(input, self.weight, self.bias)
+        return _applied(self, input)
 
     def extra_repr(self) -> str:
         return f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
+
+
+def _applied(layer: Linear, input: Tensor) -> Tensor:
+    """Apart from `forward`, whose source `to_static` rewrites."""
+    own = layer.__dict__
+    if type(layer) is Linear and "weight" not in own and "bias" not in own:  # `__getattr__` takes long to reach
+        parameters = own["_parameters"]
+        if (fused := fused_linear(input, parameters.get("weight"), parameters.get("bias", False))) is not None:
+            return fused
+    return linear(input, layer.weight, layer.bias)
 
 
 class NonDynamicallyQuantizableLinear(Linear):
