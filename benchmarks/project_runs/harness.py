@@ -91,6 +91,7 @@ class Side:
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     device: str | None = None  # the make of the simulated accelerator
     python: Path = Path(sys.executable)
+    seconds: float = 0  # of CPU time, in all its runs
 
     def run(self, *arguments: object) -> str:
         """The standard output of `python ARGUMENTS` in the project's folder."""
@@ -104,12 +105,14 @@ class Side:
             for name, text in modules.items():
                 Path(path, f"{name}.py").write_text(text)
             environment = {**os.environ, "PYTHONPATH": path}
+            before = sum(os.times()[2:4])
             try:
                 done = subprocess.run(
                     command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=TIME_LIMIT
                 )
             except subprocess.TimeoutExpired:
                 raise RunFailed(f"{what} ran for more than {TIME_LIMIT} s") from None
+        self.seconds += sum(os.times()[2:4]) - before
         if done.returncode:
             raise RunFailed(f"{what} exited with {done.returncode}:\n{done.stderr[-2500:]}")
         return done.stdout

@@ -126,6 +126,7 @@ PROGRAMS = {
         b(floats(2)).detach()
     """,
     "the name of a class": "[type(m).__name__.find('Conv2d') for m in [nn.Conv2d(1, 1, 1), nn.Conv1d(1, 1, 1)]]",
+    "a negative number as a test": "x = -torch.ones(())\n1 if x else 0, not x",
     "a number from a tensor": "float(torch.ones(1)), int(torch.ones(1, 1))",
 }
 

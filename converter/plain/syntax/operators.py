@@ -57,6 +57,16 @@ def promote_operands(context: PlainContext, node: ast.BinOp | ast.Compare) -> No
         context.give_up("", node, "its operands may have dtypes that Paddle does not mix")
 
 
+@rewrites_plainly(ast.If, ast.While, ast.IfExp, ast.Assert, ast.UnaryOp)
+def compare_with_zero(context: PlainContext, node: ast.If | ast.While | ast.IfExp | ast.Assert | ast.UnaryOp) -> None:
+    """Paddle takes a negative number for false."""
+    if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not):
+        return
+    test = node.operand if isinstance(node, ast.UnaryOp) else node.test
+    if context.inference.kind(test).is_tensor and context.dtypes.category(test) in (INT, FLOAT):
+        context.text.replace(test, context.fill("value != 0", {"value": context.text.operand(test)}, node))
+
+
 @rewrites_plainly(ast.BinOp, ast.Call)
 def check_root(context: PlainContext, node: ast.BinOp | ast.Call) -> None:
     """At the zeros of a rectifier, Paddle makes the infinite slope of a root or a logarithm NaN."""
