@@ -69,10 +69,8 @@ def trial(project: Project, source: Path, work: Path, device: str | None = None)
             verdict = "ok" if check.holds else "DIFFERS"
             print(f"    {check.label:<52} torch {check.torch:<12} Paddle {check.paddle:<12} {verdict}", flush=True)
             agrees &= check.holds
-        ratio = on_paddle.seconds / max(on_torch.seconds, 0.01)
-        print(
-            f"    {'CPU seconds':<52} torch {on_torch.seconds:<12.1f} Paddle {on_paddle.seconds:<12.1f} {ratio:.1f} times"
-        )
+        times = f"torch {on_torch.seconds:<12.1f} Paddle {on_paddle.seconds:<12.1f}"
+        print(f"    {'CPU seconds':<52} {times} {on_paddle.seconds / max(on_torch.seconds, 0.01):.1f} times")
     except RunFailed as failure:
         print(f"    FAILED: {failure}")
         return False
