@@ -21,6 +21,7 @@ from .runner import Outcome
 PathLike = str | os.PathLike[str]
 _DOTTED_NAME = re.compile(r"\w+(\.\w+)+(?<!\.py)")  # any other name only labels the test
 _EXISTS = "import pkgutil\nfound = bool([pkgutil.resolve_name({!r})])\n"
+_WITHOUT_SHIMS = '\nassert "paddle_shims" not in __import__("sys").modules, "an import has loaded the shims"\n'
 _UNPATCHED = """
 import runpy
 import paddle_shims
@@ -197,8 +198,9 @@ class _Trial:
         return self.bench.torch.run(code, self.variables, self.timeout)
 
     def _on_paddle(self, code: str) -> Outcome:
-        runner = self.bench.unpatched if self.plain_output and "paddle_shims" not in code else self.bench.paddle
-        return runner.run(code, self.variables, self.timeout)
+        if self.plain_output and "paddle_shims" not in code:
+            return self.bench.unpatched.run(code + _WITHOUT_SHIMS, self.variables, self.timeout)
+        return self.bench.paddle.run(code, self.variables, self.timeout)
 
     def _accepted(self, form: str, code: str, outcome: Outcome | None = None) -> Any:
         outcome = outcome or self._on_torch(code)

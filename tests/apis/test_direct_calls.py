@@ -51,7 +51,10 @@ test_base_classes = table(
     called("multiprocessing.ProcessContext", "[], []", "made.pids(), made.join()"),
     called("multiprocessing.ProcessRaisedException", "'why', 1, 2", "str(made), made.error_index"),
     called("multiprocessing.ProcessExitedException", "'why', 1, 2, 3, 'SIGINT'", "made.exit_code, made.signal_name"),
-    case("torchvision.models.GoogLeNetOutputs", "from torchvision import models\n[*models.GoogLeNetOutputs(1, 2, 3)]"),
+    case(
+        "torchvision.models.GoogLeNetOutputs",
+        "import vision_samples\nfrom torchvision import models\n[*models.GoogLeNetOutputs(1, 2, 3)]",
+    ),
 )
 
 test_decorators = table(

@@ -115,6 +115,11 @@ test_shapes = plain_table(
     *(function("arange", given) for given in ("5", "1, 7, 2", "0, 1, 0.3", "0.1, 0.4, 0.1")),
     *both("narrow", f"{X}.t()", "-1, -2, 2"),
     case("torch.dtype", "isinstance(floats(1).dtype, torch.dtype)"),
+    method("scatter_", "1, ints(3, 1, high=4), 1.0", "torch.zeros(3, 4)"),
+    method("scatter_add_", "1, ints(3, 2, high=4), floats(3, 2)", "torch.zeros(3, 4)"),
+    method("index_add_", f"0, array([1, 1, 0]), {X}", "torch.zeros(3, 4)"),
+    *(method(name, "1", "torch.ones(3, 4)") for name in ("tril_", "triu_")),
+    function("softmax", f"{X}, 1"),
     method("reshape_as", "floats(4, 3)"),
     method("numel"),
     method("nelement"),
@@ -154,7 +159,10 @@ test_making = plain_table(
     case("torch.Tensor.type", f"kind = torch.LongTensor\n{X}.detach().type(kind), kind([1])"),
     case("torch.Tensor.type", f"ints(2).type({X}.type())", forms=False),
     case("torch.Tensor.copy_", f"x = {X}\ny = x\nx.copy_(floats(4, dtype='float64'))\ny"),
-    *(case("torch.Tensor.fill_", f"x = {X}.detach()\nx.fill_({value})\nx") for value in ("2", "torch.ones(())")),
+    *(
+        case("torch.Tensor.fill_", f"x = {X}.detach()\nx.fill_({value})\nx", skip_forms=["*args", "**kwargs"])
+        for value in ("2", "torch.ones(())")
+    ),
     case("torch.Tensor.zero_", f"x = {X}.detach()\nx[0].zero_()\nx"),
     case("torch.Tensor.data", "p = leaf([1.0])\np.data[0] = 2\np"),
     case(

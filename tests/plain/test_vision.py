@@ -1,8 +1,13 @@
 """The plain translations for torchvision, on files that each test writes."""
 
-from support.cases import plain_table
-from support.vision_cases import vision
+from support.cases import case, plain_table
 
+IMPORTS = """\
+from vision_samples import picture
+import torchvision
+import torchvision.transforms as T
+from torchvision import datasets
+"""
 WRITE = """
 import pathlib, pickle
 from PIL import Image
@@ -27,6 +32,10 @@ if "torchvision.datasets.cifar" in sys.modules.copy():
     sys.modules.copy()["torchvision.datasets.cifar"].check_integrity = lambda *args: True
 """
 SAVED = "from PIL import Image\ntorchvision.utils.save_image({}, 'grid.png', {})\nnp.array(Image.open('grid.png'))"
+
+
+def vision(name, code, **options):
+    return case(f"torchvision.{name}", IMPORTS + code, **options)
 
 
 def steps(name, *transforms, **options):

@@ -142,7 +142,7 @@ json.dumps([len(shortcuts), short, long])
 def test_a_shortcut_changes_nothing(topic):
     calls = [call.strip() for call in CALLS[topic].strip().replace("\n", ";").split(";")]
     program = f"CALLS, SAMPLES = {calls!r}, {SAMPLES!r}\n{COMPARING}"
-    count, short, long = json.loads(on_plain_paddle(program, is_patched=True))
+    count, short, long = json.loads(on_plain_paddle(program, is_patched=True, is_fresh=True))
     assert count > 100 and sum(isinstance(outcome, list) for outcome in long.values()) > len(long) / 2
     differing = [f"{call}: {short[call]}, not {long[call]}" for call in long if short[call] != long[call]]
     assert not differing, "\n".join(differing)

@@ -53,10 +53,12 @@ def _unpatched():
     return runner
 
 
-def on_plain_paddle(code, is_patched=False):
+def on_plain_paddle(code, is_patched=False, is_fresh=False):
     """A snippet of ordinary Paddle code, in a process that has the shims or has never seen them."""
     program = case("", code, grad=False).program().replace(PRELUDE, _PADDLE_PRELUDE)
     runner = shared_bench((), (BOTH_SIDES.resolve(),), ()).paddle if is_patched else _unpatched()
+    if is_fresh:  # patches that an earlier test has loaded stay
+        runner.stop()
     outcome = runner.run("import paddle_shims\n" * is_patched + program, ["result"], 120)
     assert outcome.status == "values", outcome.content
     return outcome.content["result"]

@@ -110,8 +110,8 @@ def _spectral_norm(
     """Divide a weight by its largest singular value, under torch's names and shapes."""
     import functools
 
-    transposed = (paddle.nn.Conv1DTranspose, paddle.nn.Conv2DTranspose, paddle.nn.Conv3DTranspose)
-    dim = int(isinstance(module, transposed)) if dim is None else dim
+    is_transposed = any("Transpose" in kind.__name__ for kind in type(module).__mro__)
+    dim = int(is_transposed) if dim is None else dim
     weight = module._parameters.pop(name)
     module.add_parameter(f"{name}_orig", weight)
     vars(module)[name] = weight.data
