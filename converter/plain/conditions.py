@@ -163,8 +163,9 @@ def _is_unwritten(context: PlainContext, call: ast.Call) -> bool:
     uses = (use for name in variables if isinstance(name.ctx, ast.Store) for use in views.uses(name, None))
     if any(getattr(context.scopes.parent[use], "attr", "") == "data" for use in uses):
         return False
+    piece = owner if isinstance(owner, ast.Subscript) else call
     wholes = [getattr(call.func, "value", call), *call.args[:1]]
-    return not (views.write_to(views.steps_from(call)[-1]) or any(writes) or any(map(views.is_written_after, wholes)))
+    return not (views.write_to(views.steps_from(piece)[-1]) or any(writes) or any(map(views.is_written_after, wholes)))
 
 
 @_condition("entered")

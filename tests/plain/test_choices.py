@@ -81,6 +81,7 @@ def test_a_use_is_as_plain_as_the_source_allows(code, wanted):
             "only a weight or a bias",
         ),
         ("def f(x):\n    return torch.sqrt(F.relu(x))", "", "NaN on Paddle"),
+        ("torch.split(x, 2)[0].zero_()", "torch.split", "no plain"),
         ("torch.load('data.pt')", "torch.load", "no plain"),
         ("def f(a, b):\n    x = torch.exp(a) / b\n    x[0] = 1", "torch.Tensor.__setitem__", "backward pass reads"),
     ],

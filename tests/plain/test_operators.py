@@ -92,7 +92,7 @@ test_reductions = plain_table(
     *both("sort", KNOWN, "0, True"),
     *both("argsort", KNOWN, "0, True"),
     *both("logsumexp", X, "1, True"),
-    function("logsumexp", "array([[-np.inf, -np.inf]]), 1"),
+    function("logsumexp", "array([[-np.inf] * 16] * 4), 1"),
 )
 
 test_shapes = plain_table(

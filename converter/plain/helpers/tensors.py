@@ -175,8 +175,7 @@ def _narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
 def _logsumexp(input: Tensor, dim: Any, keepdim: bool = False) -> Tensor:
     """Where all elements are -inf, Paddle's own gives NaN."""
     top = input.detach().max(dim, keepdim=True)
-    top = top.masked_fill(top.isinf(), 0)
-    result = (input - top).exp().sum(dim, keepdim=True).log() + top
+    result = (input - top).masked_fill(top.isinf().expand(input.shape), 0).exp().sum(dim, keepdim=True).log() + top
     return result if keepdim else result.squeeze(dim)
 
 
