@@ -42,14 +42,14 @@ def _check_state(target: Any, state: Any) -> bool:
     return False
 
 
-def _mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
+def mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
     value = convert(value)
     if isinstance(value, dict):
         result = copy.copy(value)
         for key, item in value.items():
-            result[key] = _mapped(item, convert)
+            result[key] = mapped(item, convert)
         return result
-    return type(value)(_mapped(item, convert) for item in value) if isinstance(value, list | tuple) else value
+    return type(value)(mapped(item, convert) for item in value) if isinstance(value, list | tuple) else value
 
 
 def _stored(value: Any) -> Any:
@@ -82,8 +82,8 @@ def read_pdparams(file: IO[bytes], find_other: Callable[[Global], Any] = _refuse
         value.pop(_NAMES, None)
         for key, entry in value.pop(_PIECES, {}).items():
             value[key] = np.concatenate([value.pop(piece) for piece in entry["slices"]]).reshape(entry["OriginShape"])
-    return _mapped(value, _stored)
+    return mapped(value, _stored)
 
 
 def write_pdparams(value: Any, file: IO[bytes]) -> None:
-    pickle.dump(_mapped(value, _array), file, protocol=4)
+    pickle.dump(mapped(value, _array), file, protocol=4)

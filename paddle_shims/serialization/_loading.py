@@ -15,6 +15,7 @@ from paddle.nn import Layer
 from .._core.layers import replace_data
 from .._core.stored_tensors import WITHOUT_VIEWS, cpu_tensor, on_device
 from .._formats.files import is_path, name_of, source
+from .._formats.pdparams import mapped, read_pdparams
 from .._formats.pickling import Global
 from .._formats.safetensors import read_safetensors
 from .._formats.stored import CheckpointError, Storage, StoredTensor, numpy_type, reading
@@ -44,7 +45,13 @@ def load(
     with source(f) as file, reading(name_of(f)):
         if is_path(f) and os.fspath(f).endswith(".safetensors"):
             return {name: reader.tensor(stored) for name, stored in read_safetensors(file)[0].items()}
-        return reader.read(file)
+        try:
+            return reader.read(file)
+        except CheckpointError:  # `save` writes torch's format under any name, so the suffix alone does not tell
+            if not (is_path(f) and os.fspath(f).endswith(".pdparams")):
+                raise
+        file.seek(0)
+        return mapped(read_pdparams(file), lambda item: reader.tensor(item) if isinstance(item, StoredTensor) else item)
 
 
 def _is_restricted(weights_only: bool | None, pickle_module: Any) -> bool:

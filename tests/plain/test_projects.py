@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -97,6 +98,12 @@ def test_weights_go_to_the_plain_model_and_back(trees, tmp_path):
     assert command("weights", converted, back, "--model", model).status == 0
     wanted = json.loads(run_python("predict.py", "trained.pt", cwd=source, torch=True))
     np.testing.assert_allclose(json.loads(run_python("predict.py", converted, cwd=output)), wanted, 1e-4, 1e-6)
+    # Where other lines keep the shims, theirs is the `load` that gets such a file.
+    assert command("-i", source / "predict.py", "-o", tmp_path / "usual").status == 0
+    shutil.copy(output / "models.py", tmp_path / "usual")
+    np.testing.assert_allclose(
+        json.loads(run_python("predict.py", converted, cwd=tmp_path / "usual")), wanted, 1e-4, 1e-6
+    )
     assert json.loads(run_python("predict.py", back, cwd=source, torch=True)) == wanted
 
 
