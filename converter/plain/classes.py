@@ -1,4 +1,4 @@
-"""Which class stands for one of torch's, and something that takes torch's signature for it."""
+"""Which translations the project's facts allow, and which classes then stand for one of torch's."""
 
 from __future__ import annotations
 
@@ -96,12 +96,16 @@ def total_forms(context: PlainContext, rule: Rule, by_position: bool = False) ->
         return test != "explicit" or not may_pad_the_same(context)
 
     forms = [f for f in plain_of(rule).forms if f.is_total and all(serves(*item) for item in f.when.items())]
-    return sorted(forms, key=lambda form: list(form.when.values()).count("default"))
+    return sorted(forms, key=_defaults_needed)
+
+
+def _defaults_needed(form: PlainForm) -> int:
+    return list(form.when.values()).count("default")
 
 
 def widest(forms: list[PlainForm]) -> PlainForm:
     """The one from which a subclass is made."""
-    return min(reversed(forms), key=lambda form: list(form.when.values()).count("default"))
+    return min(reversed(forms), key=_defaults_needed)
 
 
 def subclass_obstacle(context: PlainContext, rule: Rule, form: PlainForm, holders: Collection[str]) -> str | None:
