@@ -10,7 +10,7 @@ from paddle.nn import Layer
 from . import _private as private
 from ._core.index_maps import TransformGetItemToIndex as TransformGetItemToIndex
 from ._core.lazy import lazy_namespace
-from ._core.settings import Changed, IdleSettings
+from ._core.settings import Changed, IdleSettings, note_compiling
 from .nn import Module
 
 
@@ -47,7 +47,10 @@ class OptimizedModule(Module):
 def compile(model: Any = None, *, disable: bool = False, **options: Any) -> Any:
     if model is None:
         return lambda later: compile(later, disable=disable)
-    return OptimizedModule(model) if isinstance(model, Layer) and not disable else model
+    if disable:
+        return model
+    note_compiling()
+    return OptimizedModule(model) if isinstance(model, Layer) else model
 
 
 def disable(fn: Callable[..., Any] | None = None, recursive: bool = True, **options: Any) -> Any:

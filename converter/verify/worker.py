@@ -72,6 +72,9 @@ class Side:
         (framework.default_generator.manual_seed if self.is_torch else framework.seed)(0)
         np.random.seed(0)
         random.seed(0)
+        for name in ("torch.distributions", "paddle_shims.distributions"):
+            if distributions := sys.modules.get(name):  # `torch.compile` turns their checks off
+                distributions.Distribution.set_default_validate_args(True)
         if shims := sys.modules.get("paddle_shims"):
             shims.enable_second_derivatives(False)
 

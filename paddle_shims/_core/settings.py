@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ContextDecorator
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import paddle
@@ -31,6 +31,18 @@ class Setting:
         self.value = value
         if self.apply:
             self.apply(value)
+
+
+class DistributionDefaults:
+    """Kept apart from `Distribution`, whose package a project may lack, because `compile` changes it."""
+
+    _validate_args = __debug__
+
+
+@cache
+def note_compiling() -> None:
+    """On torch, the first use of the compiler stops distributions from checking their arguments."""
+    DistributionDefaults._validate_args = False
 
 
 class IdleSettings(int):

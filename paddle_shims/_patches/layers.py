@@ -12,6 +12,7 @@ from paddle.nn import Layer
 from .. import _private as private
 from .._core.devices import names_meta
 from .._core.layers import transform_tensors
+from .._core.settings import note_compiling
 from .._ops.factories import empty_like
 from .._ops.tensor_types import TensorType
 from .deciding import (
@@ -91,6 +92,8 @@ class _Additions:
 
     def compile(self: Layer, *args: Any, **kwargs: Any) -> None:
         """torch's compiler changes speed, not results. `paddle.jit.to_static` is Paddle's counterpart."""
+        if not kwargs.get("disable"):
+            note_compiling()
 
     def to_empty(self: Layer, *, device: Any, recurse: bool = True) -> Layer:
         transform_tensors(self, lambda tensor: empty_like(tensor, device=device), recurse)

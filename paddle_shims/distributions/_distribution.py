@@ -12,6 +12,7 @@ from paddle import Tensor
 
 from .._core.gradients import gradients_of
 from .._core.second_order import switched
+from .._core.settings import DistributionDefaults
 from .._core.tensors import is_tensor
 from .._ops.unary import exp, sqrt
 from . import constraints
@@ -31,7 +32,7 @@ def _undefined(name: str) -> Any:
     return property(read)
 
 
-class Distribution:
+class Distribution(DistributionDefaults):
     has_rsample: Any = False
     has_enumerate_support: Any = False
     arg_constraints = _undefined("arg_constraints")
@@ -40,7 +41,6 @@ class Distribution:
     mode = _undefined("mode")
     variance = _undefined("variance")
 
-    _validate_args = __debug__
     # The attributes that have the batch shape, each with the number of dimensions that follow it.
     _batched: Mapping[str, int] | None = None
 
@@ -56,7 +56,7 @@ class Distribution:
     def set_default_validate_args(value: bool) -> None:
         if value not in (True, False):
             raise ValueError(f"expected True or False, not {value!r}")
-        Distribution._validate_args = value
+        DistributionDefaults._validate_args = value
 
     @property
     def batch_shape(self) -> Any:

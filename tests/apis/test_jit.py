@@ -1,4 +1,6 @@
+import pytest
 from support.cases import case, table
+from support.sides import on_paddle, on_torch, restart_sides
 
 MODEL = "model = seeded(nn.Sequential(nn.Linear(2, 2), nn.Tanh()))\n"
 SCRIPTED = """
@@ -109,3 +111,24 @@ test_api = table(
     ),
     case("torch.compiler.reset", "torch.compiler.reset()"),
 )
+
+
+CHECKS_AFTER_COMPILING = """
+def is_checked(off):
+    {}(backend="eager", disable=off{})
+    try:
+        torch.distributions.Normal(0.0, -1.0)
+    except ValueError:
+        return True
+    return False
+found = [is_checked(True), is_checked(False)]
+torch.distributions.Distribution.set_default_validate_args(True)
+[*found, is_checked(False)]
+"""
+
+
+@pytest.mark.parametrize("call", [("torch.compile", ", model=torch.sin"), ("nn.Tanh().compile", "")])
+def test_the_first_compile_turns_the_checks_of_distributions_off(call):
+    restart_sides()
+    program = CHECKS_AFTER_COMPILING.format(*call)
+    assert on_paddle(program) == on_torch(program) == [True, False, True]

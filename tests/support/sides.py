@@ -19,8 +19,17 @@ array = paddle.to_tensor
 """
 
 
+def _bench():
+    return shared_bench((), (BOTH_SIDES.resolve(),), ())
+
+
+def restart_sides():
+    """For what happens only once in a process."""
+    _bench().stop()
+
+
 def _run(side, code, names):
-    bench = shared_bench((), (BOTH_SIDES.resolve(),), ())
+    bench = _bench()
     settings = "".join(f"{name} = {str(value)!r}\n" for name, value in names.items())
     program = settings + case("", code, grad=False).program()
     if side == "paddle":
@@ -56,7 +65,7 @@ def _unpatched():
 def on_plain_paddle(code, is_patched=False, is_fresh=False):
     """A snippet of ordinary Paddle code, in a process that has the shims or has never seen them."""
     program = case("", code, grad=False).program().replace(PRELUDE, _PADDLE_PRELUDE)
-    runner = shared_bench((), (BOTH_SIDES.resolve(),), ()).paddle if is_patched else _unpatched()
+    runner = _bench().paddle if is_patched else _unpatched()
     if is_fresh:  # patches that an earlier test has loaded stay
         runner.stop()
     outcome = runner.run("import paddle_shims\n" * is_patched + program, ["result"], 120)
