@@ -30,7 +30,7 @@ _PADDLES = """
     subtract sum transpose unsqueeze view_shape where
 """
 # Likewise, but its formulas lack the conjugates that complex numbers need.
-_PADDLES_IF_REAL = "cos divide erf exp gelu linear_v2 log matmul multiply rsqrt sigmoid sin softmax sqrt tanh"
+_PADDLES_IF_REAL = "cos divide erf exp gelu log matmul multiply rsqrt sigmoid sin softmax sqrt tanh"
 _OPERATORS = {"mul": "multiply", "truediv": "divide", "matmul": "matmul", "pow": "elementwise_pow", "mod": "remainder"}
 # Some kernels take their tensors by keyword too.
 _KEYWORDS = (("x", "input"), ("y", "other", "mat2", "tensor", "grid", "indices"), ("value", "values"))

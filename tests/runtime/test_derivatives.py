@@ -156,6 +156,15 @@ def test_a_graph_in_float32_from_before_the_switch(call):
     assert Comparison(True, 1e-5, 1e-6).difference(on_torch(code), on_paddle(code)) is None
 
 
+def test_paddles_own_linear_has_higher_derivatives():
+    """Hand-written Paddle code beside converted code reaches a kernel that the shims avoid."""
+    start = f"{LATE}grad(x * x, x)\nv = x * x[:3, None]\n"
+    on_both = start + "grad(grad(grad(F.linear(v, v.sin(), v[:, 0]).tanh(), x), x), x).detach()"
+    own = on_both.replace("F.linear(v, v.sin(),", "__import__('paddle')._C_ops.linear_v2(v, v.sin(),")
+    own = own.replace("v[:, 0])", "v[:, 0], True)")
+    assert Comparison(True, 1e-9, 1e-9).difference(on_torch(on_both), on_paddle(own)) is None
+
+
 def test_the_first_graph_turns_the_switch_on():
     assert difference(f"{LATE}grad(x * x, x)\ngrad(grad(grad(F.elu(x - 0.5).square(), x), x), x).detach()") is None
 
