@@ -5,10 +5,11 @@ import re
 
 import pytest
 from support.processes import run_python
-from support.sides import on_plain_paddle
+from support.sides import on_paddle, on_plain_paddle, on_torch
 from torch2paddle.rules.model import TENSOR
 from torch2paddle.rules.ruleset import builtin_rules
 from torch2paddle.shim_sources import SHIM_SOURCES
+from torch2paddle.verify.compare import Comparison
 
 RULES = [rule for rule in builtin_rules() if not rule.unsupported and rule.kind not in ("namespace", "library")]
 SURVEY = """
@@ -142,6 +143,17 @@ def test_a_mistake_in_paddle_code_gets_paddles_error():
     plain, patched = (dict(zip(mistakes, on_plain_paddle(program, flag), strict=True)) for flag in (False, True))
     assert [mistake for mistake in mistakes if plain[mistake] is None] == []
     assert {mistake: patched[mistake] for mistake in mistakes if patched[mistake] != plain[mistake]} == {}
+
+
+def test_paddles_layers_take_their_input_by_torchs_keyword():
+    classes = [rule for rule in RULES if rule.kind == "class" and rule.name.startswith("torch.nn.")]
+    names = {rule.leaf for rule in classes if f"paddle.nn.{rule.leaf}" in targets_of(rule)} - {"L1Loss", "MSELoss"}
+    arguments = {"ChannelShuffle": "2", "LocalResponseNorm": "2", "Unflatten": "1, (2, 2)", "Softmax": "1"}
+    arguments |= dict.fromkeys(["PixelShuffle", "PixelUnshuffle"], "2")
+    calls = [f"nn.{name}({arguments.get(name, '')})(input=x)" for name in sorted(names)]
+    program = f"x = torch.linspace(-2, 2, 16).view(1, 4, 2, 2)\n[{', '.join(calls)}]"
+    assert len(calls) > 20
+    assert Comparison(True, 1e-6, 1e-6).difference(on_torch(program), on_paddle(program)) is None
 
 
 def test_a_patched_function_can_be_pickled():
