@@ -3,6 +3,7 @@
 CHECKOUT is a checkout of jansel/pytorch-jit-paritybench. Half of its projects are used; the other half stays unseen.
 Compared, from the same weights: outputs and gradients in eval mode, outputs and running statistics in train mode,
 and the keys and shapes of the state. The first run also records torch's results, under ~/.cache.
+With --plain, the running statistics are Paddle's, and are not compared.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -24,13 +25,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from module_sweep import corpus
 from module_sweep.forking import forked
 from module_sweep.judging import Verdict, judge, references
-from torch2paddle import convert_project
+from torch2paddle import convert_project, convert_source
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkout", type=Path, metavar="CHECKOUT")
     parser.add_argument("--peer", action="store_true", help="also measure PaConvert, which must be installed")
+    parser.add_argument("--plain", action="store_true", help="convert to ordinary Paddle code")
     parser.add_argument("-n", type=int, help="a fixed sample of this many cases (default: all)")
     parser.add_argument("-k", default="", metavar="PATTERN", help="only cases whose name fits this regular expression")
     parser.add_argument("--show", type=int, default=25, metavar="N", help="how many kinds of fault to list")
@@ -52,23 +54,39 @@ def convert_with_torch2paddle(cases: Sequence[corpus.Case], folder: Path) -> lis
     return [folder / "out" / name for name in names]
 
 
+def convert_singly(
+    cases: Sequence[corpus.Case], folder: Path, jobs: int, load: Callable[[], object], convert: Callable[[Path], object]
+) -> list[Path]:
+    """Each case is a project. `convert` gets a folder, and turns `in` there into `out`."""
+    folders = [folder / str(index) for index in range(len(cases))]
+    for place, case in zip(folders, cases, strict=True):
+        (place / "in").mkdir(parents=True)
+        (place / "in/case.py").write_text(case.source, encoding="utf-8")
+    forked(load, convert, folders, jobs)
+    return [place / "out/case.py" for place in folders]
+
+
+def convert_to_plain(cases: Sequence[corpus.Case], folder: Path, jobs: int) -> list[Path]:
+    """Singly, because what one file does with a layer decides how the whole project writes it."""
+
+    def convert(place: Path) -> None:
+        convert_project(place / "in", place / "out", plain=True)
+
+    return convert_singly(cases, folder, jobs, lambda: convert_source("import torch", plain=True), convert)
+
+
 def convert_with_paconvert(cases: Sequence[corpus.Case], folder: Path, jobs: int) -> list[Path]:
     scripts = importlib.metadata.entry_points(group="console_scripts", name="paconvert")
     if not scripts:
         raise SystemExit("--peer needs `pip install paconvert==3.3.0`")
     script = next(iter(scripts))
-    folders = [folder / str(index) for index in range(len(cases))]
-    for place, case in zip(folders, cases, strict=True):
-        (place / "in").mkdir(parents=True)
-        (place / "in/case.py").write_text(case.source, encoding="utf-8")
 
     def convert(place: Path) -> None:
         sys.argv = ["paconvert", "-i", str(place / "in"), "-o", str(place / "out")]
         with contextlib.suppress(SystemExit):
             script.load()()
 
-    forked(script.load, convert, folders, jobs)
-    return [place / "out/case.py" for place in folders]
+    return convert_singly(cases, folder, jobs, script.load, convert)
 
 
 def report(converter: str, verdicts: list[Verdict], show: int) -> None:
@@ -98,9 +116,17 @@ def main() -> None:
         raise SystemExit("no case ran on torch")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        programs = convert_with_torch2paddle(list(cases), folder / "torch2paddle")
-        verdicts = judge(cases, programs, programs[0].parent, options.jobs, options.device)
+        if options.plain:
+            programs = convert_to_plain(list(cases), folder / "plain", options.jobs)
+            verdicts = judge(cases, programs, None, options.jobs, options.device, left_out="running statistics")
+        else:
+            programs = convert_with_torch2paddle(list(cases), folder / "torch2paddle")
+            verdicts = judge(cases, programs, programs[0].parent, options.jobs, options.device)
         report("torch2paddle", verdicts, options.show)
+        if options.plain:
+            same = [path for path, verdict in zip(programs, verdicts, strict=True) if verdict.outcome == "same"]
+            alone = sum("paddle_shims" not in path.read_text(encoding="utf-8") for path in same)
+            print(f"same without shims {alone / len(verdicts):.1%}")
         if options.peer:
             programs = convert_with_paconvert(list(cases), folder / "paconvert", options.jobs)
             report("PaConvert", judge(cases, programs, None, options.jobs), 0)

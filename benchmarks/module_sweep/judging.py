@@ -63,9 +63,17 @@ def _record(item: tuple[Case, Path]) -> None:
 
 
 def judge(
-    cases: dict[Case, Path], programs: Sequence[Path], shims: Path | None, jobs: int, device: str | None = None
+    cases: dict[Case, Path],
+    programs: Sequence[Path],
+    shims: Path | None,
+    jobs: int,
+    device: str | None = None,
+    left_out: str = "",
 ) -> list[Verdict]:
-    """`programs` are the converted cases. `shims` is a folder with the `paddle_shims` that all of them share."""
+    """`programs` are the converted cases. `shims` is a folder with the `paddle_shims` that all of them share.
+
+    `left_out` names a part that is not compared.
+    """
 
     def load_paddle() -> None:
         if device:
@@ -79,20 +87,21 @@ def judge(
 
     results = forked(
         load_paddle,
-        functools.partial(_compare, "cuda:1" if device else None),
+        functools.partial(_compare, "cuda:1" if device else None, left_out),
         list(zip(cases.values(), programs, strict=True)),
         jobs,
     )
     return list(map(_verdict, cases, programs, results))
 
 
-def _compare(card: str | None, item: tuple[Path, Path]) -> dict[str, str]:
+def _compare(card: str | None, left_out: str, item: tuple[Path, Path]) -> dict[str, str]:
     reference: dict[str, Any] = pickle.loads(item[0].read_bytes())
     sys.path.insert(0, str(item[1].parent))
     parts = observe.paddle_module(runpy.run_path(str(item[1]), run_name="case"), reference, card)
     return {
         name: str(parts[name]) if isinstance(parts[name], observe.Raised) else observe.difference(wanted, parts[name])
         for name, wanted in reference["parts"].items()
+        if name != left_out
     }
 
 
