@@ -17,8 +17,8 @@ from .tree import SHIMS
 OPTIONAL_PACKAGES = frozenset({"einops", "vision", "distributions"})
 _GITIGNORE = b"# Projects often ignore names such as `data`, which this package needs.\n!*\n__pycache__/\n*.pyc\n"
 _GITATTRIBUTES = b"# GitHub and GitLab fold these files away in reviews.\n* linguist-generated gitlab-generated\n"
-# A pickled model can name the classes that are generated for these, and any project may load it.
-_ALWAYS_GENERATED = ("torch.nn",)
+# Reached without being named: any project may load a pickled layer, and `get_device_module` picks at run time.
+_ALWAYS_GENERATED = ("torch.nn", "torch.cpu", "torch.cuda", "torch.mps", "torch.npu", "torch.xpu")
 
 
 def shim_files(rules: RuleSet, needs: ShimNeeds) -> Iterator[tuple[Path, bytes]]:

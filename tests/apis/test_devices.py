@@ -37,7 +37,15 @@ test_devices = table(
     case("torch.device", "torch.device('cuda:0', 1)", expect_error=True),
     case("torch.get_default_device", "torch.get_default_device()"),
     case("torch.set_default_device", "torch.set_default_device('cpu')\nfloats(1).device", isolated=True),
-    case("torch.get_device_module", "torch.get_device_module('cuda').is_available()", forms=False),
+    case("torch.get_device_module", "torch.get_device_module('cuda').is_available()"),
+    case(
+        "torch.get_device_module",
+        "m = torch.get_device_module()\nm.synchronize()\nm.device_count(), m.current_device()",
+    ),
+    case(
+        "torch.get_device_module",
+        "[torch.get_device_module(d).device_count() for d in ('xpu:1', 'mps', torch.ones(1).device)]",
+    ),
     case(
         "torch.OutOfMemoryError",
         "try:\n    raise torch.OutOfMemoryError('full')\n"
