@@ -126,6 +126,11 @@ def floating(value: Tensor) -> Tensor:
     return value if category(value.dtype) > 1 else cast(value, default_dtype())
 
 
+def is_narrow(value: Tensor) -> bool:
+    """Whether `widened` copies it."""
+    return id(value.dtype) in _WIDER
+
+
 def widened(value: Tensor) -> Tensor:
     """The tensor in a dtype for which Paddle has most kernels."""
     return value if (wider := _WIDER.get(id(value.dtype))) is None else cast(value, wider)

@@ -21,7 +21,10 @@ from .tensors import PLAIN_TYPES, SEQUENCES
 _NAMES = "bool uint8 int8 int16 int32 int64 float16 float32 float64 complex64 complex128"
 _FORMATS = {id(getattr(paddle, name)): (np.dtype(name).str, np.dtype(name).itemsize) for name in _NAMES.split()}
 TENSOR_DTYPES = {np.dtype(name): getattr(paddle, name) for name in _NAMES.split()}
+BITS = np.dtype("uint16")  # stands for bfloat16, which numpy lacks
 _MOST_BYTES_COPIED = 2**14
+_MOVABLE_FORMATS = {**_FORMATS, id(paddle.bfloat16): (BITS.str, BITS.itemsize)}
+_NAN_BITS = 0x7FC0
 _NUMBERS = frozenset((int, float, bool))
 _HOST = paddle.CPUPlace()
 _HAS_CARDS = gpu_count() > 0
@@ -47,9 +50,9 @@ def is_on_host(value: Any) -> bool:
     )
 
 
-def host_array(value: Any) -> np.ndarray | None:
+def host_array(value: Any, formats: dict[int, tuple[str, int]] = _FORMATS) -> np.ndarray | None:
     """For use at once: a write can give the tensor other memory. None where numpy cannot show the value."""
-    if not is_on_host(value) or (form := _FORMATS.get(id(value.dtype))) is None:
+    if not is_on_host(value) or (form := formats.get(id(value.dtype))) is None:
         return None
     strides = None if value.is_contiguous() else tuple([step * form[1] for step in value.strides])
     return _shown(value, tuple(value.shape), form[0], strides)
@@ -66,6 +69,26 @@ def elements_of(value: Any) -> np.ndarray | None:
     return array
 
 
+def movable_array(value: Any) -> np.ndarray | None:
+    """`host_array` for those who only move elements: it shows bfloat16 too, as `BITS`."""
+    return host_array(value, _MOVABLE_FORMATS)
+
+
+def widened_array(array: np.ndarray) -> np.ndarray:
+    """Elements of fewer than 32 bits, as numbers of 32 bits."""
+    if array.dtype == BITS:
+        return (array.astype(np.uint32) << 16).view(np.float32)
+    return array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
+
+
+def narrowed_array(array: np.ndarray, dtype: np.dtype[Any]) -> np.ndarray:
+    """The way back. A float is rounded to the nearest, and a tie to the even one."""
+    if dtype != BITS:
+        return array.astype(dtype)
+    bits = array.view(np.uint32).astype(np.int64)
+    return np.where(np.isnan(array), _NAN_BITS, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16).astype(BITS)
+
+
 def _shown(tensor: Tensor, shape: tuple[int, ...], code: str, strides: tuple[int, ...] | None) -> np.ndarray:
     memory = _Memory()
     memory.tensor = tensor
@@ -74,11 +97,13 @@ def _shown(tensor: Tensor, shape: tuple[int, ...], code: str, strides: tuple[int
     return np.asarray(memory)
 
 
-def host_tensor(array: Any) -> Tensor:
-    """A copy of an array or a numpy number, whose dtype is one of `TENSOR_DTYPES`. In eager mode only."""
+def host_tensor(array: Any, dtype: Any = None) -> Tensor:
+    """A copy of an array or a numpy number. `dtype` is needed if it is none of `TENSOR_DTYPES`. In eager mode only."""
+    if dtype is None:
+        dtype = TENSOR_DTYPES[array.dtype]
     if not array.size:
-        return private.eager_kernels.full(array.shape, 0, TENSOR_DTYPES[array.dtype], _HOST)
-    tensor = private.eager_kernels.empty(array.shape, TENSOR_DTYPES[array.dtype], _HOST)
+        return private.eager_kernels.full(array.shape, 0, dtype, _HOST)
+    tensor = private.eager_kernels.empty(array.shape, dtype, _HOST)
     _shown(tensor, array.shape, array.dtype.str, None)[...] = array
     return tensor
 

@@ -15,19 +15,20 @@ from paddle import Tensor
 
 from .. import _private as private
 from .devices import gpu_count, is_on_card
-from .host_arrays import elements_of, extremes, host_array, host_tensor, is_on_host
+from .host_arrays import BITS, elements_of, extremes, host_tensor, is_on_host, movable_array, narrowed_array
 from .tensors import PLAIN_TYPES, is_grad_enabled
 from .writing import can_overwrite, prepare_overwrite
 
 Key = tuple[Any, ...]
 _WHOLE = slice(None)
-_INT64, _BOOL = paddle.int64, paddle.bool
+_INT64, _BOOL, _BFLOAT16 = paddle.int64, paddle.bool, paddle.bfloat16
 _GATHERED = frozenset(map(id, (paddle.float32, paddle.float64, paddle.int64, paddle.int32)))
 _BOUNDS = frozenset((int, type(None)))
 _NUMBERS = {"b": (bool,), "i": (bool, int), "u": (bool, int), "f": (bool, int, float), "c": (bool, int, float)}
 _HAS_CARDS = gpu_count() > 0
 _SMALL = 2048
 _LARGEST_SINGLE = float(np.finfo(np.float32).max)
+_LARGEST_HALF, _LARGEST_BFLOAT16 = float(np.finfo(np.float16).max), float(paddle.finfo(paddle.bfloat16).max)
 
 
 def array_key(key: Key) -> Key | None:
@@ -70,12 +71,16 @@ def read(tensor: Tensor, key: Key) -> Tensor | None:
             return rows
         if is_tracked:
             return private.read_items(tensor, key) if _are_leading(tensor, key) else None
-        if (array := elements_of(tensor)) is None or (places := array_key(key)) is None or not array.size:
+        if (array := _readable(tensor)) is None or (places := array_key(key)) is None or not array.size:
             return None
         picked = array[places]
     except IndexError:
         return None
-    return host_tensor(picked)
+    return host_tensor(picked, tensor.dtype)
+
+
+def _readable(tensor: Tensor) -> np.ndarray | None:
+    return movable_array(tensor) if tensor.dtype is _BFLOAT16 else elements_of(tensor)
 
 
 def _rows(tensor: Tensor, key: Key, is_tracked: bool) -> Tensor | None:
@@ -131,9 +136,14 @@ def storable(value: Any, array: np.ndarray) -> Any:
     if type(value) in PLAIN_TYPES:
         if not value.stop_gradient and is_grad_enabled():
             return None
-        source = elements_of(value)
+        source = _readable(value)
         return source if source is not None and source.dtype == array.dtype else None
-    if type(value) not in _NUMBERS[array.dtype.kind] or array.dtype == np.float16:
+    if array.itemsize == 2 and array.dtype.kind != "i":
+        largest = _LARGEST_BFLOAT16 if array.dtype == BITS else _LARGEST_HALF
+        if type(value) not in _NUMBERS["f"] or largest < abs(value) != np.inf:
+            return None
+        return narrowed_array(np.array([value], np.float32), array.dtype)[0]
+    if type(value) not in _NUMBERS[array.dtype.kind]:
         return None
     if array.dtype.kind in "iu":
         return value if 0 <= value < 128 or (array.itemsize == 8 and abs(value) < 2**63) else None
@@ -148,7 +158,7 @@ def writable_array(tensor: Tensor) -> np.ndarray | None:
         if not is_on_host(tensor):
             return None
         prepare_overwrite(tensor)
-    return host_array(tensor)
+    return movable_array(tensor)
 
 
 def _are_rows_replaced(tensor: Tensor, index: Any, value: Any) -> bool:

@@ -20,7 +20,7 @@ from .aliases import add_view
 from .bounds import stray_index
 from .devices import has_host_kernels, is_on_card
 from .dtypes import FLOATS, cast, category, widened
-from .host_arrays import host_array, host_tensor
+from .host_arrays import host_tensor, movable_array
 from .moving import beside
 from .tensors import is_eager, is_tensor, is_tracked
 from .writing import write
@@ -215,13 +215,13 @@ def read(tensor: Tensor, key: Key) -> Tensor:
     if 0 in shape:
         return _nothing([shape[axis] for axis in order], part)
     if not is_tracked(part) and (arrays := _host_arrays(part, *selection.indices)):
-        return host_tensor(arrays[0][tuple(arrays[1:])].transpose(order))
+        return host_tensor(arrays[0][tuple(arrays[1:])].transpose(order), part.dtype)
     return _dense(_permuted(_gathered(_dense(part), [beside(index, part) for index in selection.indices]), order))
 
 
 def _host_arrays(*tensors: Tensor) -> list[Any]:
     """Of all, or of none."""
-    arrays = [host_array(tensor) for tensor in tensors]
+    arrays = [movable_array(tensor) for tensor in tensors]
     return [] if any(array is None for array in arrays) else arrays
 
 

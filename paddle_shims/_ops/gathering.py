@@ -9,10 +9,11 @@ import paddle
 from paddle import Tensor
 
 from .._core.adapting import with_numpy_names, with_out
-from .._core.dtypes import cast, category, widened
+from .._core.dtypes import cast, category, is_narrow, widened
 from .._core.factories import as_int, as_ints
 from .._core.patching import original
 from .._core.tensors import axis_of
+from .indexed_parts import picked_elements, picked_slices
 from .joining import atleast_1d, broadcast_tensors, expanded
 from .shapes import moving, reshape
 
@@ -31,6 +32,8 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
     axis = axis_of(as_int(dim), input.ndim)
     if 0 in index.shape:
         return reshape(input.flatten()[:0], index.shape)
+    if is_narrow(input) and (found := picked_elements(input, axis, index)) is not None:
+        return found
     picked = paddle.take_along_axis(atleast_1d(widened(input)), atleast_1d(as_index(index)), axis, broadcast=False)
     return cast(picked if index.ndim else picked.reshape([]), input.dtype)
 
@@ -38,6 +41,8 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
 @with_numpy_names
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     axis = axis_of(as_int(dim), input.ndim)
+    if is_narrow(input) and (found := picked_slices(input, axis, index)) is not None:
+        return found
     picked = moving(paddle.index_select, atleast_1d(input), atleast_1d(as_index(index)), axis)
     return picked if input.ndim else picked.reshape([])
 

@@ -15,7 +15,7 @@ from .._core.factories import as_int
 from .._core.tensors import axis_of, is_eager, is_tensor, is_tracked
 from .._core.writing import in_place_variant
 from .gathering import as_index, gather
-from .indexed_writes import in_proportion
+from .indexed_parts import in_proportion
 from .joining import atleast_1d, broadcast_tensors, expanded
 from .shapes import as_strided, reshape, select
 

@@ -9,7 +9,7 @@ from paddle import Tensor
 
 from .._core.patching import Function
 from .._core.writing import change
-from .._ops import indexed_writes
+from .._ops import indexed_parts
 from .registry import FOR_EARLIER_OUTPUT, wrap
 
 _NAMES = "fill_ index_add_ index_fill_ masked_fill_ normal_ scatter_ scatter_add_ tril_ triu_ uniform_ zero_"
@@ -24,5 +24,5 @@ def _reaching_aliases(own: Function) -> Function:
 
 for _name in _NAMES.split():
     wrap(_name, _reaching_aliases, [Tensor], FOR_EARLIER_OUTPUT if _name in ("normal_", "uniform_") else None)
-for _name in {*indexed_writes.NAMES} - {"index_put_"}:  # whose calls the converter sends to the shim
-    wrap(_name, functools.partial(indexed_writes.in_proportion, _name), [Tensor], "Touches only what it writes.")
+for _name in {*indexed_parts.NAMES} - {"index_put_"}:  # whose calls the converter sends to the shim
+    wrap(_name, functools.partial(indexed_parts.in_proportion, _name), [Tensor], "Touches only what it writes.")

@@ -108,6 +108,37 @@ def test_indexed_writes():
     assert_as_on_torch([f"{start}; {INDICES}; {ELEMENTS}; return {write} is x, base[:9]" for start, write in choices])
 
 
+NARROW = ("bfloat16", "float16", "int16", "int8", "uint8")
+PICKS = ["x[i]", "x[i, :2]", "x[..., k]", "x.gather(0, j)", "x.gather(2, j)", "x.index_select(1, i)"]
+PICKS += ["x[i, :, k]", "x.index_select(0, i + 2)"]
+
+
+@pytest.mark.parametrize("dtype", NARROW)
+def test_indexed_operations_on_narrow_numbers(dtype):
+    """Small whole numbers, so that it does not matter how often a sum is rounded."""
+    starts = [f"base = (numbers({rows}, 3, 2).abs() * 2).round().to(torch.{dtype})" for rows in (4, 6)]
+    starts = [f"{starts[0]}; x = base", f"{starts[1]}; x = base[2:]"]
+    names = f"{INDICES}; {ELEMENTS.replace('* 3)', '* 2).abs().round()')}"
+    numbers = ["0.1", "1 / 3", "257", "259", "2049.0", "True", "-math.inf", "math.nan"] if "float" in dtype else ["3"]
+    writes = [
+        *INDEXED_WRITES,
+        "x[i] = s",
+        "x[:, k] = s[0, 0]",
+        "x[i, :, k] = s[0, :, 0]",
+        *(f"x[i] = {number}" for number in numbers),
+    ]
+    writes += [f"x.index_fill_(0, i, {number})" for number in numbers]
+    bodies = [f"{write}; return base" for write in writes] + [f"y = {pick}; x.zero_(); return y" for pick in PICKS]
+    assert_as_on_torch([f"{start}; {names}; {body}" for start in starts for body in bodies])
+
+
+def test_indexed_writes_into_bools():
+    writes = ["x.index_put_((i * 0,), s, True)", "x.scatter_add_(0, j, s)", "x.index_add_(0, i * 0, s)"]
+    writes += [f"x.scatter_reduce_(0, j, s, {how!r})" for how in ("sum", "prod", "amax", "amin")]
+    start = f"x = numbers(4, 3, 2) > 0; {INDICES}; {ELEMENTS}; s = numbers(2, 3, 2, seed=1) > 0"
+    assert_as_on_torch([f"{start}; return {write}" for write in writes])
+
+
 ARITHMETIC = [
     *("x.add_(0.1)", "x.add_(y, alpha=0.3)", "x.add_(y[0])", "x.add_(y[0, 0, 0])", "x.sub_(2)", "x.sub_(y, alpha=2)"),
     *("x.mul_(-0.7)", "x.mul_(y)", "x.mul_(x)", "x.div_(3)", "x.div_(0)", "x.div_(y)", "x.addcmul_(y, y, value=0.1)"),
@@ -139,8 +170,14 @@ def test_a_write_stays_in_place_and_is_noticed():
     assert_as_on_torch(bodies + failing)
 
 
-@pytest.mark.parametrize("write", [*WRITES[:-2], "x[i, :2]", "x[3].numpy()", "x[1:][i]", "x[3:5].mul_(2)"])
-def test_an_indexed_operation_touches_only_its_part(write):
+PARTS = [*WRITES[:-2], "x[i, :2]", "x[1:][i]", "x[3:5].mul_(2)", "x.gather(0, j)", "x.index_select(0, i)"]
+PARTS += ["x.index_add_(0, i, s, alpha=0.5)", "x[i, :, k]"]
+
+
+@pytest.mark.parametrize(
+    ("write", "dtype"), [*itertools.product(PARTS, ("float32", "bfloat16", "float16")), ("x[3].numpy()", "float32")]
+)
+def test_an_indexed_operation_touches_only_its_part(write, dtype):
     """The pages of a new tensor take up memory only once they are touched."""
     program = f"""
 import resource
@@ -152,7 +189,7 @@ def count(x):
     before = faults()
     {write}
     return faults() - before
-counts = [count(torch.empty(rows, 3, 2)) for rows in (4, 20_000_000)]
+counts = [count(torch.empty(rows, 3, 2, dtype=torch.{dtype})) for rows in (4, 20_000_000)]
 counts[1]"""
     assert on_paddle(RUNNING + program) < 100
 

@@ -1,7 +1,7 @@
-"""In-place operators that write some elements of a tensor, at a cost that grows with those and not with the tensor.
+"""Operators that write or read some elements of a tensor, at a cost that grows with those and not with the tensor.
 
 That holds on the host and outside a graph. Each operator names its elements by a key for numpy. Whatever that does not
-cover, and every mistake, goes to the general form of `scattering`, which computes a whole new tensor.
+cover, and every mistake, goes to the general form in `scattering` or `gathering`, which copies the whole tensor.
 """
 
 from __future__ import annotations
@@ -16,7 +16,16 @@ from paddle import Tensor
 
 from .. import _private as private
 from .._core.computing import Function
-from .._core.host_arrays import elements_of, extremes, is_on_host
+from .._core.host_arrays import (
+    BITS,
+    elements_of,
+    extremes,
+    host_tensor,
+    is_on_host,
+    movable_array,
+    narrowed_array,
+    widened_array,
+)
 from .._core.host_indexing import array_key, storable, writable_array
 from .._core.tensors import PLAIN_TYPES, is_tracked
 
@@ -43,13 +52,17 @@ def _is_axis(dim: Any, array: Array) -> bool:
     return type(dim) is int and -array.ndim <= dim < array.ndim
 
 
+def _along(axis: int, places: Array) -> tuple[Any, ...]:
+    return (*[slice(None)] * axis, places)
+
+
 def _of_slices(array: Array, dim: Any, index: Any, source: Any, *reduction: Any) -> _Write | None:
     if not _is_axis(dim, array) or (places := _indices(index, array.shape[dim])) is None or places.ndim != 1:
         return None
     axis, values = dim % array.ndim, storable(source, array)
     if type(values) is not Array or values.shape != (*array.shape[:axis], len(places), *array.shape[axis + 1 :]):
         return None
-    return _Write((*[slice(None)] * axis, places), values, *reduction)
+    return _Write(_along(axis, places), values, *reduction)
 
 
 def _of_elements(array: Array, dim: Any, index: Any, src: Any, *reduction: Any) -> _Write | None:
@@ -71,6 +84,23 @@ def _line(length: int, rank: int) -> Array:
     return np.arange(length).reshape(length, *[1] * (rank - 1))
 
 
+def picked_elements(input: Tensor, dim: Any, index: Any) -> Tensor | None:
+    """`gather` outside a graph, by the same key as `scatter_`."""
+    if is_tracked(input) or (array := movable_array(input)) is None:
+        return None
+    write = _of_elements(array, dim, index, False)
+    return None if write is None else host_tensor(array[write.key], input.dtype)
+
+
+def picked_slices(input: Tensor, dim: Any, index: Any) -> Tensor | None:
+    """`index_select` outside a graph."""
+    if is_tracked(input) or (array := movable_array(input)) is None or not _is_axis(dim, array):
+        return None
+    if (places := _indices(index, array.shape[dim])) is None or places.ndim != 1:
+        return None
+    return host_tensor(array[_along(dim % array.ndim, places)], input.dtype)
+
+
 def _index_put(array: Array, indices: Any, values: Any, accumulate: Any = False) -> _Write | None:
     is_listed = type(indices) in (tuple, list) and len(indices) > 0 and all(map(is_on_host, indices))
     if not is_listed or (key := array_key(tuple(indices))) is None:
@@ -84,15 +114,21 @@ def _index_fill(array: Array, dim: Any, index: Any, value: Any) -> _Write | None
         return None
     if (value := storable(value, array)) is None or np.ndim(value) or places.ndim > 1:
         return None
-    return _Write((*[slice(None)] * (dim % array.ndim), places), value)
+    return _Write(_along(dim % array.ndim, places), value)
 
 
 def _index_copy(array: Array, dim: Any, index: Any, source: Any) -> _Write | None:
     return _of_slices(array, dim, index, source)
 
 
-def _index_add(array: Array, dim: Any, index: Any, source: Any) -> _Write | None:
-    return _of_slices(array, dim, index, source, "sum")
+def _index_add(array: Array, dim: Any, index: Any, source: Any, *, alpha: Any = 1) -> _Write | None:
+    if type(alpha) not in (int, float) or (write := _of_slices(array, dim, index, source, "sum")) is None:
+        return None
+    if alpha == 1:
+        return write
+    if array.dtype not in (BITS, np.float16):  # Paddle's kernel serves the others
+        return None
+    return write._replace(values=narrowed_array(widened_array(write.values) * np.float32(alpha), array.dtype))
 
 
 def _index_reduce(
@@ -169,13 +205,24 @@ def _reduce(array: Array, write: _Write) -> None:
     values, positions = np.broadcast_to(write.values, positions.shape).astype(array.dtype).ravel(), positions.ravel()
     memory = array.reshape(-1) if array.flags.c_contiguous else _whole_span(array)
     with np.errstate(all="ignore"):
-        if not write.include_self:
-            memory[positions] = values if write.reduce in ("amax", "amin") else int(write.reduce == "prod")
-        _COMBINED[str(write.reduce)].at(memory, positions, values)
-        if write.reduce == "mean":
-            places, hits = np.unique(positions, return_counts=True)
-            divide = np.floor_divide if array.dtype.kind in "iu" else np.divide
-            memory[places] = divide(memory[places], (hits + bool(write.include_self)).astype(array.dtype))
+        if array.itemsize >= 4:
+            _combine(memory, positions, values, write)
+            return
+        # As in the general form, narrow numbers are combined in 32 bits and rounded once.
+        places, positions = np.unique(positions, return_inverse=True)
+        touched = widened_array(memory[places])
+        _combine(touched, positions, widened_array(values), write)
+        memory[places] = narrowed_array(touched, array.dtype)
+
+
+def _combine(memory: Array, positions: Array, values: Array, write: _Write) -> None:
+    if not write.include_self:
+        memory[positions] = values if write.reduce in ("amax", "amin") else int(write.reduce == "prod")
+    _COMBINED[str(write.reduce)].at(memory, positions, values)
+    if write.reduce == "mean":
+        places, hits = np.unique(positions, return_counts=True)
+        divide = np.floor_divide if memory.dtype.kind == "i" else np.divide
+        memory[places] = divide(memory[places], (hits + bool(write.include_self)).astype(memory.dtype))
 
 
 def _whole_span(array: Array) -> Array:
@@ -186,7 +233,7 @@ def _whole_span(array: Array) -> Array:
 def _apply(array: Array, write: _Write) -> bool:
     if write.reduce is None:
         array[write.key] = write.values
-    elif array.dtype.kind in "if" and array.itemsize >= 4 and min(array.strides) >= 0:
+    elif array.dtype.kind in ("iuf" if write.reduce == "mean" else "biuf") and min(array.strides) >= 0:
         _reduce(array, write)
     else:
         return False
