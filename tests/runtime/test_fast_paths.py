@@ -194,6 +194,40 @@ counts[1]"""
     assert on_paddle(RUNNING + program) < 100
 
 
+BROADCASTS = """
+    2, 8, 16, 16 | 1, 8, 1, 1;  2, 8, 16, 16 | 8, 1, 1;  2, 8, 16, 16 | 2, 8, 1, 1;  2, 8, 16, 16 | 2, 1, 1, 16
+    2, 8, 16, 16 | 1, 1, 1, 16;  2, 8, 16, 16 | 1, 1;  8, 16, 16 | 1, 1, 1, 1;  40, 1, 16 | 1, 40, 16
+    2, 8, 16, 16 | 2, 3, 1, 1;  2, 8, 16, 16 | 1, 8, 0, 1;  600, 1, 2 | 2, 2
+"""
+
+
+def test_broadcasting_of_large_operands():
+    """Whole numbers, so that the order of a sum does not matter. Each result is reduced to a few numbers."""
+    pairs = [pair.split("|") for pair in BROADCASTS.strip().replace("\n", ";").split(";")]
+    operands = [f"a, b = numbers({a}).round(), 2 ** numbers({b}, seed=1).round()" for a, b in pairs]
+    digest = "[t.flatten().double() @ numbers(t.numel(), seed=2).double() for t in (y, *found)]"
+    once = "found = torch.autograd.grad(y, [a, b], numbers(*y.shape).round())"
+    twice = "g = torch.autograd.grad((y * y).sum(), a, create_graph=True)[0]; found = torch.autograd.grad(g.sum(), b)"
+    calls = ("a + b", "b - a", "b * a", "a.mul(b)", "torch.add(b, a)", "a.transpose(-1, -2).contiguous().mT * b")
+    tracked = [(call, once) for call in calls] + [("a * b", twice), ("b + a", twice)]
+    bodies = [f"a.requires_grad_(); b.requires_grad_(); y = {call}; {then}" for call, then in tracked]
+    bodies += [f"y, found = {call}, []" for call in ("a / b", "a > b", "b == a", "torch.maximum(a, b)")]
+    assert_as_on_torch([f"{start}; {body}; return list(y.shape), {digest}" for start in operands for body in bodies])
+
+
+def test_a_broadcast_operand_may_be_a_view_and_may_be_written_to():
+    parts = ["c[1:2, :, :1, :1]", "c[1:, :, 3:4, 5:6]", "c[2:, 1:2, :16]", "c[:1, :1, 1:17, :16].mT", "c[2:3, 7:, :16]"]
+    start = "a, w = numbers(2, 8, 16, 16).round(), numbers(3, 8, 20, 16, seed=1).round().requires_grad_(); c = w * 1"
+    ending = "y.backward(numbers(*y.shape).round()); return y[1, 2], w.grad.sum((0, 3))"
+    steps = ["y = a * b", "y = a * b; b.add_(1); y = y + b", "y = b + a; b.mul_(2); a.zero_()"]
+    steps += ["y = a * b; a.add_(1)", "y = a * b; y.sum().backward(retain_graph=True)", "y = a.clone(); y *= b"]
+    bodies = [f"{start}; b = {part}; {step}; {ending}" for part in parts for step in steps]
+    scale = "a, b = numbers(2, 8, 16, 16).requires_grad_(), numbers(1, 8, 1, 1)"
+    bodies.append(f"{scale}; y = a * b; b.add_(1); y.sum().backward()")
+    bodies.append(f"{scale}.requires_grad_(); y = a + b; b.detach().add_(1); y.sum().backward(); return b.grad")
+    assert_as_on_torch(bodies)
+
+
 def with_gradient(call, *inputs):
     ending = "y = y[0] if isinstance(y, tuple) else y; y.backward(numbers(*y.shape, seed=2)); return y, x.grad"
     return [f"x = {x}; x.requires_grad_(); y = {call}; {ending}" for x in inputs]

@@ -10,6 +10,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
+from ..._core.broadcasting import broadcast_call
 from ..._core.devices import is_on_card
 from ..._core.origins import is_rectified
 from ..._core.tensors import PLAIN_TYPES, SEQUENCES, sizes_in
@@ -51,7 +52,10 @@ def _between_tensors(names: str, kernel: str, owners: Any) -> None:
             return kernels.scale(x, *_AS_SCALING[kernel](float(y)), True) if is_scaled else None
         is_plain = type(y) in PLAIN_TYPES and (dtype := x.dtype) is y.dtype and id(dtype) in NUMERIC
         is_noted = kernel in ("maximum", "minimum") and is_plain and x.stop_gradient != y.stop_gradient  # in `origins`
-        return getattr(kernels, kernel)(x, y) if is_plain and not is_noted else None
+        if not is_plain or is_noted:
+            return None
+        own = getattr(kernels, kernel)
+        return own(x, y) if x.is_same_shape(y) else broadcast_call(own, x, y)
 
 
 for _name in ("add", "subtract", "multiply", "maximum", "minimum"):

@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from ..._core.broadcasting import broadcast_call
 from ..._core.origins import is_rectified
 from ..._core.patching import Function
 from ..._core.tensors import PLAIN_TYPES
@@ -32,7 +33,7 @@ def _operator(kernel: Function | None, dtypes: frozenset[int], present: Function
             return own(self, other)
         if kind is Tensor or kind in PLAIN_TYPES:
             if kernel and dtype is other.dtype and (dtype is _SINGLE or id(dtype) in dtypes):
-                return kernel(self, other)
+                return kernel(self, other) if self.is_same_shape(other) else broadcast_call(kernel, self, other)
             # A later patch must see the cast operands, and so these go by the patched kernel.
             if kernel and dtype is _SINGLE and _is_mask_or_count(other):
                 return getattr(kernels, kernel.__name__)(self, eager_kernels.cast(other, _SINGLE))
