@@ -119,6 +119,8 @@ def main() -> None:
         if options.plain:
             programs = convert_to_plain(list(cases), folder / "plain", options.jobs)
             verdicts = judge(cases, programs, None, options.jobs, options.device, left_out="running statistics")
+            # The state has Paddle's names and layout, which is no fault to list.
+            verdicts = [one._replace(detail="") if one.outcome == "same" else one for one in verdicts]
         else:
             programs = convert_with_torch2paddle(list(cases), folder / "torch2paddle")
             verdicts = judge(cases, programs, programs[0].parent, options.jobs, options.device)
