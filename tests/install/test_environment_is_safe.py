@@ -7,6 +7,7 @@ from support.projects import command
 # Stops the run once the old files are gone and some of the new ones are in.
 MIDWAY = """
 import os, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it for a job in the background
 rename = os.rename
 def stopping(source, destination):
     rename(source, destination)
