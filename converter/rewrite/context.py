@@ -32,6 +32,7 @@ class Context:
         self.naming = Naming(names, needing_shims)
         self.text = Text(self.scopes)
         self.ledger = Ledger(self.text, path)
+        self.made_variables: dict[str, bool] = {}  # by name: whether the module asks for the gradient of such a tensor
 
     @cached_property
     def views(self) -> Views:

@@ -47,6 +47,10 @@ class Naming:
         self.packages: set[str] = set()  # first names after `shims.`
         self.setup: dict[str, ast.AST] = {}  # shims to call once after the imports, with a place that needs each
         self._homes: dict[tuple[ast.alias, ...], str | None] = {}
+        # A long file can import one name hundreds of times, so these are worked out once.
+        self._shims_reached: dict[str, set[tuple[str, tuple[ast.alias, ...]]]] = {}
+        self._spelled: set[tuple[str, tuple[ast.alias, ...]]] = set()
+        self._kept: dict[tuple[str, tuple[ast.alias, ...]], bool] = {}
         self._find_aliases()
 
     def spell(self, dotted: str, at: ast.AST, reference: Reference | None = None) -> str:
@@ -54,7 +58,8 @@ class Naming:
         root = dotted.partition(".")[0]
         origins = reference.aliases if reference else ()
         self.note_packages(dotted)
-        if root == "shims":
+        if root == "shims" and (dotted, origins) not in self._spelled:
+            self._spelled.add((dotted, origins))
             self.needing_shims.update(origin for origin in origins if self._holds(origin, dotted))
         if origins and (home := self._common_home(origins)) and f"{dotted}.".startswith(f"{home}."):
             for origin in origins:
@@ -64,6 +69,11 @@ class Naming:
 
     def keeps(self, reference: Reference) -> bool:
         """Whether a use stays as written, since it starts from a name for a namespace of the shims."""
+        if (key := (reference.path, reference.aliases)) not in self._kept:
+            self._kept[key] = self._keep(reference)
+        return self._kept[key]
+
+    def _keep(self, reference: Reference) -> bool:
         aliases = [self.aliases.get(origin) for origin in reference.aliases]
         if not aliases or not all(alias and alias.is_shims for alias in aliases):
             return False
@@ -99,16 +109,14 @@ class Naming:
 
     def _reaches_shim(self, node: ast.alias, name: str) -> bool:
         """As far as the rules alone tell, which nearly always spares a second start."""
-        references = map(self.names.reference_within, self.scopes.loads.get(name, ()))
-        return any(
-            found
-            and found.rule
-            and node in found.aliases
-            and not found.rule.forms
-            and not found.rule.type
-            and self._holds(node, found.rule.shim or "")
-            for found in references
-        )
+        if name not in self._shims_reached:
+            references = filter(None, map(self.names.reference_within, self.scopes.loads.get(name, ())))
+            self._shims_reached[name] = {
+                (found.rule.shim, found.aliases)
+                for found in references
+                if found.rule and found.rule.shim and not found.rule.forms and not found.rule.type
+            }
+        return any(node in origins and self._holds(node, shim) for shim, origins in self._shims_reached[name])
 
     def root(self, root: str, at: ast.AST, origins: tuple[ast.alias, ...]) -> str:
         """The module's name for `paddle` or `shims`, which will be imported for this place."""

@@ -40,17 +40,20 @@ def enable_for_a_late_helper(context: Context, node: ast.Call) -> None:
     if len(node.args) + len(node.keywords) < 2 or not _may_load_late(context, node.func):
         return
     later = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
-    if any(isinstance(value, ast.Name) and _is_made_a_variable(context, value) for value in later):
+    names = {value.id for value in later if isinstance(value, ast.Name)}
+    known = context.made_variables
+    known.update({name: _is_made_a_variable(context, name) for name in names if name not in known})
+    if any(known[name] for name in names):
         context.naming.require_setup(_SWITCH, node)
 
 
-def _is_made_a_variable(context: Context, name: ast.Name) -> bool:
+def _is_made_a_variable(context: Context, name: str) -> bool:
     """Whether the module makes a tensor of this name require a gradient."""
     scopes = context.scopes
-    assignments = (scopes.parent.get(binding.node) for binding in scopes.all_bindings.get(name.id, ()))
+    assignments = (scopes.parent.get(binding.node) for binding in scopes.all_bindings.get(name, ()))
     if any(isinstance(one, ast.Assign) and any(map(_asks_for_gradient, ast.walk(one.value))) for one in assignments):
         return True
-    members = (scopes.parent[use] for use in scopes.loads[name.id])
+    members = (scopes.parent[use] for use in scopes.loads.get(name, ()))
     return any(
         isinstance(member, ast.Attribute)
         and member.attr.startswith("requires_grad")
