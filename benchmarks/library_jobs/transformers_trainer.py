@@ -23,7 +23,6 @@ def trained(kind, config, data, folder, resume=None, metrics=None, **options):
     arguments = TrainingArguments(
         folder,
         max_steps=8,
-        per_device_train_batch_size=4 // max(torch.cuda.device_count(), 1),
         learning_rate=1e-3,
         warmup_steps=2,
         weight_decay=0.01,
@@ -33,6 +32,7 @@ def trained(kind, config, data, folder, resume=None, metrics=None, **options):
         disable_tqdm=True,
         **options,
     )
+    arguments.per_device_train_batch_size = 4 // max(arguments.n_gpu, 1)  # it uses all GPUs, but only one NPU
     trainer = Trainer(kind(config), arguments, train_dataset=data, eval_dataset=data[:8], compute_metrics=metrics)
     trainer.train(resume_from_checkpoint=resume)
     steps = [entry for entry in trainer.state.log_history if "loss" in entry]
